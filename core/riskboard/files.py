@@ -1,0 +1,34 @@
+"""Reading and writing whole files."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from riskboard.errors import InputError
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    """A file's content, stopping as soon as it is past the limit."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(megabytes * 2**20 + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > megabytes * 2**20:
+        raise InputError(f"{path.name} is larger than the limit of {megabytes} MB.")
+    return data
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """All or nothing: a kill at any moment leaves the old file or the new one. Only the owner may read it."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(0o600)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,61 @@
+"""The base of everything that is stored in a file: immutable, checked on the way in, and plain JSON."""
+
+import json
+from collections.abc import Sized
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from riskboard.errors import InputError
+
+R = TypeVar("R")
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A checked copy with these changes, and nothing that was cached."""
+        return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)
+
+    @classmethod
+    def parse(cls, data: bytes, kind: str) -> Self:
+        try:
+            return cls.model_validate_json(data)
+        except ValidationError as error:
+            raise InputError(f"This {kind} file is damaged ({first_fault(error)}).") from None
+
+
+def check_format(data: bytes, kind: str, newest: int, megabytes: int) -> dict[str, Any]:
+    """A stored file's content, if it is of this kind, of a known version, and holds no absurd number."""
+
+    def moderate(text: str) -> float:
+        if not abs(number := float(text)) < 1e15:
+            raise ValueError
+        return number
+
+    if len(data) > megabytes * 2**20:
+        raise InputError(f"The file is larger than the limit of {megabytes} MB for a {kind}.")
+    try:
+        content = json.loads(data, parse_float=moderate, parse_int=moderate, parse_constant=moderate)
+        recognised, newer = content["format"] == f"riskboard-{kind}", content["format_version"] > newest
+    except (ValueError, RecursionError, KeyError, TypeError):
+        recognised = False
+    if not recognised:
+        raise InputError(f"This is not a Riskboard {kind} file, or it is damaged.")
+    if newer:
+        raise InputError(f"This {kind} file was written by a newer Riskboard. Upgrade Riskboard to open it.")
+    return content
+
+
+def equally_long(record: R, *lists: Sized) -> R:
+    if len(set(map(len, lists))) > 1:
+        raise ValueError("its lists must be equally long")
+    return record
+
+
+def first_fault(error: ValidationError) -> str:
+    """Where a file is wrong, without repeating what it holds."""
+    fault = error.errors(include_input=False, include_url=False)[0]
+    place = ".".join(str(part)[:40] for part in fault["loc"])
+    return f"{place}: {fault['msg']}" if place else fault["msg"]

@@ -1,0 +1,39 @@
+"""How numbers and lists are put into words, the same in every view."""
+
+from collections.abc import Iterable
+
+DISCLAIMER = "Decision support for research and teaching. Not a certified medical device."
+
+
+def percent(risk: float) -> str:
+    """A predicted risk as a whole percentage. No model is certain, so never 0% or 100%."""
+    whole = round(100 * risk)
+    return "<1%" if whole < 1 else ">99%" if whole > 99 else f"{whole}%"
+
+
+def percent_range(low: float, high: float) -> str:
+    return f"{percent(low)} to {percent(high)}"
+
+
+def period(months: float) -> str:
+    years = months / 12
+    return "1 year" if years == 1 else f"{years:g} years" if years.is_integer() else f"{months:g} months"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *first, last = [*items] or [""]
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def code_label(code: str) -> str:
+    """A group's code in words: "very_low" is "Very low", and "high_intermediate" is "High-intermediate"."""
+    return code.replace("high_i", "high-i").replace("_", " ").capitalize()
+
+
+def in_sentence(label: str) -> str:
+    """A label as it stands inside a sentence: "Grade" loses its capital, and "LVSI" keeps its own."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
