@@ -1,0 +1,18 @@
+"""The cancers that Riskboard covers."""
+
+from riskboard.cancers.cancer import Cancer
+from riskboard.cancers.endometrial import ENDOMETRIAL
+from riskboard.cancers.kidney import KIDNEY
+from riskboard.errors import InputError
+from riskboard.wording import listed
+
+CANCERS = {cancer.name: cancer for cancer in (ENDOMETRIAL, KIDNEY)}
+
+
+def cancer_named(name: str) -> Cancer:
+    if name not in CANCERS:
+        raise InputError(f"The cancer must be {listed(CANCERS, 'or')}.")
+    return CANCERS[name]
+
+
+__all__ = ["CANCERS", "ENDOMETRIAL", "KIDNEY", "Cancer", "cancer_named"]

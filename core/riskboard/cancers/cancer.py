@@ -1,0 +1,104 @@
+"""What the product needs to know about a cancer. The screens and commands hold nothing particular to one."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pkgutil import resolve_name
+
+from riskboard.findings import Finding, Patient, Value
+from riskboard.guidelines.endometrial.upstaging import Moves
+from riskboard.guidelines.guideline import Guideline
+from riskboard.guidelines.knowledge import Knowledge, Link, infer
+from riskboard.wording import in_sentence, listed
+
+
+@dataclass(frozen=True)
+class BeforeSurgery:
+    moves: Callable[[Knowledge], Moves]
+    note: str
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """One click that answers several findings of a section, leaving alone those already entered."""
+
+    label: str
+    section: str
+    values: Mapping[str, Value]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Cancer:
+    name: str
+    label: str
+    spellings: str
+    """A pattern for how a table of several cancers names this one."""
+    findings: Mapping[str, Finding]
+    links: tuple[Link, ...]
+    guidelines: tuple[Guideline, ...]
+    counts_death: bool
+    """Whether the headline risk includes death without recurrence."""
+    group_names: tuple[str, str, str, str]
+    thresholds: tuple[float, float, float]
+    """The published five-year risks that divide the four groups."""
+    pooled_levels: Mapping[str, tuple[tuple[str, ...], ...]]
+    """Levels that a model takes together, because another finding already says what sets them apart."""
+    redundant: tuple[str, ...]
+    """Findings that no model uses, because they reach it through another."""
+    calibration_groups: tuple[Guideline, Callable[[str], str | None]]
+    """The guideline groups within which calibration is checked."""
+    tidy: Callable[[Patient], Patient] = lambda patient: patient
+    """Apply the reporting conventions that hold before any rule is asked."""
+    remarks: Callable[[Patient], list[str]] = lambda patient: []
+    required: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """For a finding, the state that every model's patients have, and the words for the others."""
+    before_surgery: BeforeSurgery | None = None
+    shortcuts: tuple[Shortcut, ...] = ()
+
+    def __reduce__(self) -> tuple:
+        """It reaches a worker process by name, since its rules are functions."""
+        return resolve_name, (f"riskboard.cancers:{self.name.upper()}",)
+
+    @property
+    def outcome(self) -> str:
+        return "recurrence or death" if self.counts_death else "recurrence"
+
+    @cached_property
+    def rule_findings(self) -> dict[str, Finding]:
+        """The findings that some guideline or link reads."""
+        used = {name for guideline in self.guidelines for name in guideline.rule.reads}
+        used.update(*(link.names for link in self.links))
+        return {name: finding for name, finding in self.findings.items() if name in used}
+
+    def informing(self, names: Iterable[str]) -> set[str]:
+        """These findings, and those that they can follow from or be narrowed by."""
+        direct = set(names)
+        for _ in range(2):
+            direct.update(*(link.names for link in self.links if link.summary in direct))
+        return direct.union(link.summary for link in self.links if direct.intersection(link.rule.reads))
+
+    def know(self, patients: Iterable[Patient]) -> list[Knowledge]:
+        """What follows from each patient's findings. Patients whom no rule can tell apart share one result."""
+        findings = self.rule_findings
+        found: dict[tuple, Knowledge] = {}
+        known = []
+        for patient in map(self.tidy, patients):
+            entered = {name: finding.possible(patient[name]) for name, finding in findings.items() if name in patient}
+            if (key := tuple(entered.items())) not in found:
+                found[key] = infer(findings, self.links, entered)
+            known.append(found[key])
+        return known
+
+    def contradictions(self, patient: Patient, knowledge: Knowledge) -> list[str]:
+        def entry(name: str) -> str:
+            finding = self.findings[name]
+            return f"{in_sentence(finding.label)} “{finding.show(patient[name])}”"
+
+        return [f"These cannot all be right: {listed(map(entry, clash))}." for clash in knowledge.contradictions]
+
+    def out_of_scope(self, patient: Patient, knowledge: Knowledge) -> str | None:
+        """What this patient has that no model's patients have."""
+        for name, (state, others) in self.required.items():
+            if patient.get(name, state) != state or state not in knowledge.possible[name]:
+                return others
+        return None

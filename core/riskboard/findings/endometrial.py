@@ -1,0 +1,250 @@
+"""Endometrial carcinoma, in the order of a pathology report."""
+
+from typing import Any
+
+from riskboard.findings import common
+from riskboard.findings.common import NO, YES, graded, yes_no
+from riskboard.findings.finding import Choice, Finding, Level, Number
+
+# León-Castillo, J Pathol 2020;250:323. The whole substitution must match, not only the codon.
+PATHOGENIC_POLE = ("P286R", "M295R", "S297F", "F367S", "D368Y", "V411L", "L424I", "P436R", "M444K", "A456P", "S459F")
+_AMINO_ACIDS = {
+    "A": "ala", "D": "asp", "F": "phe", "I": "ile", "K": "lys", "L": "leu", "M": "met", "P": "pro", "R": "arg",
+    "S": "ser", "V": "val", "Y": "tyr",
+}  # fmt: skip
+_POLE = "|".join(f"p?({v.lower()}|{_AMINO_ACIDS[v[0]]}{v[1:-1]}{_AMINO_ACIDS[v[-1]]})" for v in PATHOGENIC_POLE)
+_WILD_TYPE = rf"{NO}|wt|normal|notmutated"
+
+
+def _percentage(name: str, label: str, section: str, **details: Any) -> Number:
+    return Number(
+        name=name, label=label, section=section, unit="%", low=0, high=100,
+        other_units={"pct": 1, "percent": 1, "fraction": 100}, **details,
+    )  # fmt: skip
+
+
+def _station(name: str, label: str, headers: str) -> Choice:
+    levels = (
+        Level("negative", "Negative", NO + r"|p?n0"),
+        Level("not_sampled", "Not sampled", r"p?nx|notremoved"),
+        Level("itc", "Isolated tumour cells", r"p?n0i\+|isolatedtumorcells"),
+        Level("micro", "Micrometastasis"),
+        Level("macro", "Macrometastasis"),
+        Level("positive", "Positive, size unknown", YES, covers=("micro", "macro")),
+    )
+    return Choice(name=name, label=label, section="Spread", levels=levels, place="detail", headers=headers, worse=1)
+
+
+def _stage(code: str, *covers: str) -> Level:
+    numeral = code.rstrip("ABC12")
+    arabic = str(common.ROMAN.index(numeral.lower())) + code.removeprefix(numeral).lower()
+    return Level(code, code, arabic, covers)
+
+
+def _stain(name: str, label: str, headers: str = "") -> Choice:
+    levels = (Level("negative", "Negative", NO + r"|loss|lost"), Level("positive", "Positive", YES + r"|retained"))
+    return Choice(name=name, label=label, section="Other stains", levels=levels, headers=headers)
+
+
+FINDINGS: tuple[Finding, ...] = (
+    common.AGE,
+    common.BMI,
+    common.ASA,
+    common.DIABETES,
+    yes_no(
+        "menopause", "After menopause", "Patient", no=NO + r"|pre(menopaus(e|al)|<.*)?",
+        yes=YES + r"|post(menopaus(e|al)|prior.*)?", worse=0, headers=r"(post)?menopaus(e|al)(status)?",
+    ),
+    Choice(
+        name="smoking", label="Smoking", section="Patient", headers=r"smoker|smokingstatus",
+        levels=(Level("never", "Never", NO), Level("former", "Former", r"ex|past"), Level("current", "Current", YES)),
+        filler="smoker",
+    ),
+    Choice(
+        name="histology", label="Histological type", section="Tumour",
+        headers=r"histo(type|logic(al)?(sub)?type|logicdiagnosis)",
+        filler="carcinoma adenocarcinoma endometrial uterine cancer type",
+        help="Ordinary mucinous carcinoma counts as low-grade endometrioid, and dedifferentiated as undifferentiated.",
+        levels=(
+            Level("endometrioid", "Endometrioid", r"eec|endometroid|mucinous"),
+            Level("serous", "Serous", r"usc|upsc|papillaryserous|serouspapillary"),
+            Level("clear_cell", "Clear cell", r"ccc?"),
+            Level("mixed", "Mixed", r"mixed(cell|serous.*|endometrioid.*)"),
+            Level("undifferentiated", "Undifferentiated", r"dedifferentiated"),
+            Level("carcinosarcoma", "Carcinosarcoma", r"u?cs|(carcinosarcoma.*)?mmmt.*"),
+            Level("mesonephric_like", "Mesonephric-like"),
+            Level("gastrointestinal", "Gastrointestinal-type mucinous"),
+        ),
+    ),
+    Choice(
+        name="grade", label="Grade", section="Tumour", worse=1, filler="grade figo",
+        headers=r"(figo|tumou?r|histologic(al)?)grade|grading",
+        help="For endometrioid tumours. Every other type is high-grade by definition.",
+        levels=(
+            *graded(range(1, 3), "Grade {}", "g"),
+            Level("3", "Grade 3", r"g?(3|iii)|high"),
+            Level("low", "Low grade (1 or 2)", r"low", covers=("1", "2")),
+        ),
+    ),
+    Choice(
+        name="invasion", label="Myometrial invasion", section="Tumour", worse=1,
+        headers=r"mi|(myometrial|depthof)invasion|invasiondepth", help="Exactly half counts as deep.",
+        levels=(
+            Level("none", "None", r"no|0%|absent|noinvasion"),
+            Level("under_half", "Less than half", r"<(50%?|12|half)|superficial|innerhalf|lessthan50%?"),
+            Level("half_or_more", "Half or more", r">=?(50%?|12|half)|deep|outerhalf|50%?ormore"),
+        ),
+    ),
+    _percentage(
+        "invasion_pct", "Depth of invasion", "Tumour", cuts=(0, 50), worse=1, place="detail",
+        headers=r"mi|(myometrial)?invasion",
+    ),
+    common.SIZE,
+    Choice(
+        name="lvsi", label="LVSI", section="Tumour", worse=1, needs_surgery=True, assumable=True,
+        headers=r"lvi|lympho?vascular(space)?invasion",
+        help="Lymphovascular space invasion. Substantial is five vessels or more.",
+        levels=(
+            Level("none", "None", NO),
+            Level("focal", "Focal"),
+            Level("substantial", "Substantial", r"extensive|diffuse"),
+            Level("present", "Present, extent unknown", YES, covers=("focal", "substantial")),
+        ),
+    ),
+    Number(
+        name="lvsi_vessels", label="Vessels with LVSI", section="Tumour", low=0, high=1000, whole=True, cuts=(0, 5),
+        worse=1, needs_surgery=True, place="detail",
+    ),
+    Choice(
+        name="stage", label="FIGO 2009 stage", section="Spread", worse=1, filler="stage figo",
+        headers=r"figo(2009)?(stage)?|(clinical|surgical|pathologic(al)?)stage|stage(figo)?2009",
+        help="Enter it, or let it follow from the sites of spread.",
+        levels=(
+            *map(_stage, ("IA", "IB", "II", "IIIA", "IIIB", "IIIC1", "IIIC2", "IVA", "IVB")),
+            _stage("I", "IA", "IB"),
+            _stage("III", "IIIA", "IIIB", "IIIC1", "IIIC2"),
+            _stage("IIIC", "IIIC1", "IIIC2"),
+            _stage("IV", "IVA", "IVB"),
+        ),
+    ),
+    Choice(
+        name="nodes", label="Lymph nodes", section="Spread", worse=1, headers=r"(lymph)?nod(e|al)status|ln|pn",
+        help="Before surgery, enlarged nodes on imaging count as positive. Isolated tumour cells count as negative.",
+        levels=(
+            Level("negative", "Negative", NO + r"|p?n0"),
+            Level("not_sampled", "Not sampled", r"p?nx|notremoved"),
+            Level("positive", "Positive", YES + r"|p?n([12]|\+)"),
+        ),
+    ),
+    Choice(
+        name="cervix", label="Cervix", section="Spread", place="detail", worse=1, assumable=True,
+        headers=r"cervical(involvement|invasion)",
+        levels=(
+            Level("none", "Not involved", NO),
+            Level("glands", "Glands only", r"glandular"),
+            Level("stroma", "Stroma invaded", r"stromal(invasion)?"),
+        ),
+    ),
+    Choice(
+        name="serosa", label="Uterine serosa", section="Spread", place="detail", worse=1, assumable=True,
+        levels=(Level("none", "Not involved", NO), Level("subserosa", "Subserosa"), Level("serosa", "Serosa", YES)),
+    ),
+    Choice(
+        name="adnexa", label="Ovaries and tubes", section="Spread", place="detail", worse=1, assumable=True,
+        levels=(
+            Level("none", "Not involved", NO),
+            Level("ovary_one_confined", "One ovary, capsule intact"),
+            Level("ovary_one_capsule", "One ovary, capsule breached"),
+            Level("ovary_both", "Both ovaries"),
+            Level("tube", "Tube"),
+            Level(
+                "involved", "Involved, site unknown", YES,
+                covers=("ovary_one_confined", "ovary_one_capsule", "ovary_both", "tube"),
+            ),
+        ),
+    ),
+    yes_no("vagina_or_parametrium", "Vagina or parametrium", "Spread", place="detail", assumable=True),
+    yes_no("pelvic_peritoneum", "Pelvic peritoneum", "Spread", place="detail", assumable=True),
+    _station("pelvic_nodes", "Pelvic nodes", r"pelvic(lymphnodes|ln)"),
+    _station("paraaortic_nodes", "Para-aortic nodes", r"paraaortic(lymphnodes|ln)"),
+    yes_no("bladder_or_bowel_mucosa", "Bladder or bowel mucosa", "Spread", place="detail", assumable=True),
+    yes_no("abdominal_peritoneum", "Abdominal peritoneum", "Spread", place="detail", assumable=True),
+    Choice(
+        name="distant", label="Distant spread", section="Spread", place="detail", worse=1, assumable=True,
+        headers=r"(distant)?metastas[ie]s",
+        levels=(
+            Level("no", "No", NO + r"|[cp]?m0"),
+            Level("inguinal_nodes", "Inguinal nodes"),
+            Level("lung", "Lung"),
+            Level("other", "Another site", r"liver|bone|brain"),
+            Level("yes", "Yes, site unknown", YES + r"|[cp]?m1", covers=("inguinal_nodes", "lung", "other")),
+        ),
+    ),
+    Choice(
+        name="cytology", label="Peritoneal cytology", section="Spread", worse=1, needs_surgery=True,
+        headers=r"(peritoneal)?washings?",
+        levels=(Level("negative", "Negative", NO), Level("positive", "Positive", YES + r"|malignant")),
+    ),
+    yes_no(
+        "residual_disease", "Residual disease", "Spread", no=NO + r"|r0", yes=YES + r"|r[12]", needs_surgery=True,
+        assumable=True, headers=r"residual(tumou?r)?",
+    ),
+    Choice(
+        name="molecular_class", label="Molecular class", section="Molecular tests", worse=1,
+        headers=r"molecular(subtype|group|classification)?|promise|tcga(class|subtype)",
+        help="Enter it, or let it follow from the three tests.",
+        levels=(
+            Level("POLEmut", "POLEmut", r"pole(mutated|ultramutated|edm)?"),
+            Level("NSMP", "NSMP", r"(cn|copynumber)low|nospecificmolecularprofile"),
+            Level("MMRd", "MMRd", r"dmmr|mmrdeficient|msi(h|high)?"),
+            Level("p53abn", "p53abn", r"t?p53(abnormal|mut(ant|ated)?)|(cn|copynumber)high"),
+        ),
+    ),
+    Choice(
+        name="pole", label="POLE", section="Molecular tests", place="detail", headers=r"pole(status|mutation|variant)",
+        help=f"Pathogenic: {', '.join(PATHOGENIC_POLE)}. A pathologist may judge another variant pathogenic.",
+        levels=(
+            Level("wild_type", "Wild type", _WILD_TYPE),
+            Level("pathogenic", "Pathogenic variant", _POLE + r"|mut(ant|ated)?|polemut|" + YES),
+            Level("other_variant", "Another variant", r"vus|p?([a-z]|[a-z]{3})\d{1,4}([a-z]|[a-z]{3})"),
+        ),
+    ),
+    Choice(
+        name="mmr", label="Mismatch repair", section="Molecular tests", place="detail", headers=r"mmr(status|ihc)",
+        levels=(
+            Level("proficient", "Proficient", r"pmmr|mmrp|intact|retained|normal|mss"),
+            Level("deficient", "Deficient", r"dmmr|mmrd|loss|lost|abnormal|msi(h|high)?"),
+        ),
+    ),
+    Choice(
+        name="p53", label="p53", section="Molecular tests", place="detail", headers=r"t?p53(status|ihc)?",
+        levels=(
+            Level("wild_type", "Wild type", r"wt|normal"),
+            Level("abnormal", "Abnormal", r"(p53)?abn|aberrant|mut(ant|ated)?|overexpress(ed|ion)|null(type|pattern)?"),
+        ),
+    ),
+    _percentage(
+        "er_pct", "Oestrogen receptor", "Molecular tests", cuts=(1, 10), worse=-1, assumable=True,
+        headers=r"er|estrogenreceptor", help="The share of cells stained. ESGO 2025 counts 10% or more as positive.",
+    ),
+    _percentage("pr_pct", "Progesterone receptor", "Other stains", cuts=(10,), worse=-1, headers=r"pg?r"),
+    _percentage("pdl1_pct", "PD-L1", "Other stains"),
+    _stain("arid1a", "ARID1A"),
+    _stain("her2", "HER2"),
+    _stain("beta_catenin", "β-catenin"),
+    _stain("hnf1b", "HNF1β", r"hnf(beta)?"),
+    _stain("p16", "p16"),
+    _stain("vimentin", "Vimentin"),
+    _stain("l1cam", "L1CAM", r"cd171"),
+    Choice(
+        name="e_cadherin", label="E-cadherin", section="Other stains",
+        levels=(Level("normal", "Normal"), Level("weakened", "Weakened", r"weak"), Level("loss", "Lost")),
+    ),
+    Number(
+        name="ca125", label="CA-125", section="Blood", unit="U/mL", low=0.1, high=50_000, cuts=(35,), worse=1,
+        skewed=True, other_units={"kU/L": 1, "IU/mL": 1}, headers=r"serumca125",
+    ),
+    common.HAEMOGLOBIN,
+    common.PLATELETS,
+    common.LEUCOCYTES,
+)  # fmt: skip
