@@ -1,0 +1,1 @@
+"""Spreadsheets in, checked tables out; and simulated teaching cohorts."""

@@ -1,0 +1,56 @@
+"""Dates as people write them. Whether the day or the month comes first is settled by the file, never guessed."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+from typing import Literal, TypeAlias
+
+from riskboard.errors import InputError
+from riskboard.findings.spelling import quote
+
+DateOrder: TypeAlias = Literal["day_first", "month_first"]
+
+_YEAR_LAST = re.compile(r"(\d{1,2})[./ -]+(\d{1,2})[./ -]+(\d{2}|\d{4})(?!\d)")
+_EXCEL_EPOCH = date(1899, 12, 30)
+
+
+def date_order(cells: Iterable[str]) -> DateOrder | None:
+    """The order that the cells prove, or None where it makes no difference."""
+    pairs = {cell: (int(match[1]), int(match[2])) for cell in cells if (match := _YEAR_LAST.match(cell))}
+    day_first = next((cell for cell, (a, b) in pairs.items() if b <= 12 < a), None)
+    month_first = next((cell for cell, (a, b) in pairs.items() if a <= 12 < b), None)
+    if day_first and month_first:
+        raise InputError(
+            f"The dates mix two orders: {quote(day_first)} has the day first, {quote(month_first)} the month."
+        )
+    if day_first or month_first:
+        return "day_first" if day_first else "month_first"
+    if unclear := next((cell for cell, (a, b) in pairs.items() if a != b), None):
+        raise InputError(
+            f"Dates such as {quote(unclear)} could be day-first or month-first. State the date order, or write them "
+            "as year-month-day."
+        )
+    return None
+
+
+def parse_date(text: str, order: DateOrder | None) -> date:
+    from dateutil import parser
+
+    if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", text):
+        return _EXCEL_EPOCH + timedelta(days=int(float(text)))
+    match = _YEAR_LAST.match(text)
+    day_first = bool(match) and order == "day_first"
+    try:
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+            return date.fromisoformat(text)
+        # The parser fills in what is missing, so two different fillers agree only on a whole date.
+        first, second = (
+            parser.parse(text, default=datetime(n, n, n), dayfirst=day_first, ignoretz=True) for n in (1, 3)
+        )
+    except (ValueError, OverflowError):
+        raise InputError(f"{quote(text)} is not a date") from None
+    if first != second:
+        raise InputError(f"{quote(text)} is not a whole date, with day, month and year")
+    if match and first.month != int(match[2 if day_first else 1]):
+        raise InputError(f"{quote(text)} does not follow the date order of the file")
+    return first.date()

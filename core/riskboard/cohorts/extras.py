@@ -1,0 +1,38 @@
+"""Columns that Riskboard does not know, taken as predictors of the hospital's own."""
+
+from collections.abc import Iterable, Sequence
+
+from riskboard.errors import InputError
+from riskboard.findings import Choice, Finding, Level, Number
+from riskboard.findings.spelling import is_unknown, number_readings, quote, squeeze
+
+PREFIX = "extra:"
+SECTION = "Your hospital's predictors"
+MAX_LEVELS = 12
+
+
+def extra(label: str, levels: Iterable[str] = ()) -> Finding:
+    """A choice between `levels`, or a number where there are none."""
+    if choices := tuple(Level(level, level) for level in levels):
+        return Choice(name=PREFIX + label, label=label, section=SECTION, levels=choices)
+    return Number(name=PREFIX + label, label=label, section=SECTION, low=-1e12, high=1e12, step=0.01)
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        return not number_readings(cell)[1]
+    except InputError:
+        return False
+
+
+def extra_finding(header: str, cells: Sequence[str]) -> Finding:
+    filled = [cell for cell in dict.fromkeys(cells) if not is_unknown(cell)]
+    if sum(map(_is_number, filled)) > len(filled) / 2:
+        return extra(header)
+    levels = {squeeze(cell): cell for cell in sorted(filled, reverse=True)}
+    if not 2 <= len(levels) <= MAX_LEVELS:
+        raise InputError(
+            f"{quote(header)} has {len(levels)} different values. An extra predictor is a number, or a choice of 2 to "
+            f"{MAX_LEVELS} values."
+        )
+    return extra(header, sorted(levels.values()))
