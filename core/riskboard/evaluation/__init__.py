@@ -1,0 +1,1 @@
+"""Splits, discrimination, calibration, net benefit and comparisons. Arrays in, small records out."""

@@ -1,0 +1,63 @@
+"""How close predicted risks are to what happened. Observed risks are Aalen-Johansen estimates."""
+
+import numpy as np
+
+from riskboard.evaluation.bootstrap import Estimate
+from riskboard.record import Record
+from riskboard.survival.cox import fit_cox
+from riskboard.survival.incidence import Z, incidence, incidence_band, uncensored
+from riskboard.survival.outcomes import Outcomes, share
+
+
+class Agreement(Record):
+    """Predicted beside observed risk in one set of patients."""
+
+    label: str
+    patients: int
+    events: int
+    predicted: float
+    observed: Estimate | None
+
+
+def agreement(label: str, outcomes: Outcomes, risk: np.ndarray, horizon: float) -> Agreement:
+    value, low, high = (float(curve[0]) for curve in incidence_band(outcomes, np.array([horizon])))
+    observed = Estimate(value=value, low=low, high=high) if np.isfinite(value) else None
+    events = int(outcomes.event.sum())
+    return Agreement(label=label, patients=len(risk), events=events, predicted=risk.mean(), observed=observed)
+
+
+def brier(outcomes: Outcomes, risks: np.ndarray, times: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """The Brier score with censoring weights, a row for each time, and a last row for its mean over the times.
+
+    `risks` is patients × times. A patient with a competing event is known not to have had the event.
+    """
+    weights = np.ones((len(outcomes), 1)) if weights is None else weights
+    followed = uncensored(outcomes.table(weights))
+    ended = outcomes.event | outcomes.competing
+    past = outcomes.months[:, None] <= times
+    errors = (past[ended] * (outcomes.event[ended, None] - risks[ended]) ** 2).T
+    total = errors @ share(weights[ended], followed[outcomes.step[ended]])
+    total += share((~past * risks**2).T @ weights, followed[outcomes.steps_by(times)])
+    scores = total / weights.sum(0)
+    return np.vstack([scores, np.trapezoid(scores, times, axis=0) / np.ptp(times) if len(times) > 1 else scores])
+
+
+def observed_over_expected(outcomes: Outcomes, risk: np.ndarray, horizon: float) -> Estimate | None:
+    """With the interval of McLernon et al., Ann Intern Med 2023;176:105."""
+    events = np.sum(outcomes.event & (outcomes.months <= horizon))
+    ratio = incidence(outcomes, np.array([horizon]))[0, 0] / risk.mean()
+    if not events or not np.isfinite(ratio):
+        return None
+    spread = np.exp(Z / np.sqrt(events))
+    return Estimate(value=ratio, low=ratio / spread, high=ratio * spread)
+
+
+def slope(outcomes: Outcomes, risk: np.ndarray, horizon: float) -> Estimate | None:
+    """The Cox coefficient of log(-log(1 - risk)), with follow-up cut at the horizon, and its Wald interval."""
+    early = outcomes.months <= horizon
+    cut = Outcomes(np.minimum(outcomes.months, horizon), outcomes.event & early, outcomes.competing & early)
+    if cut.event.sum() < 2 or np.ptp(risk) == 0:
+        return None
+    fit = fit_cox(np.log(-np.log1p(-risk.clip(1e-12, 1 - 1e-12)))[:, None], cut)
+    value, margin = fit.coefficients[0], Z * np.sqrt(abs(fit.covariance()[0, 0]))
+    return Estimate(value=value, low=value - margin, high=value + margin)

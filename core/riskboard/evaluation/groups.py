@@ -1,0 +1,102 @@
+"""Risk groups: their observed curves, and thresholds proposed from the data."""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from riskboard.evaluation.decision import risk_among
+from riskboard.record import Record, equally_long
+from riskboard.survival.incidence import incidence_band
+from riskboard.survival.outcomes import Outcomes
+
+Thresholds = tuple[float, float, float]
+
+
+class GroupCurve(Record):
+    """A group's cumulative incidence at each whole month. It stops where nobody is followed any longer."""
+
+    group: Literal[0, 1, 2, 3]
+    risk: list[float]
+    low: list[float]
+    high: list[float]
+    at_risk: list[int]
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        return equally_long(self, self.risk, self.low, self.high, self.at_risk)
+
+
+class ThresholdCurves(Record):
+    """At each threshold: the share of patients below it, their observed risk, and that of the others."""
+
+    thresholds: list[float]
+    share_below: list[float]
+    false_omission: list[float]
+    positive_predictive: list[float]
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        return equally_long(self, self.thresholds, self.share_below, self.false_omission, self.positive_predictive)
+
+
+def groups_of(risk: np.ndarray, thresholds: Thresholds) -> np.ndarray:
+    """The risk group, from 0. The first is under the lowest threshold, and the last over the highest."""
+    return (risk >= thresholds[0]).astype(int) + (risk >= thresholds[1]) + (risk > thresholds[2])
+
+
+def group_curves(outcomes: Outcomes, groups: np.ndarray, until: float) -> list[GroupCurve]:
+    curves = []
+    for group in np.unique(groups):
+        own = outcomes[groups == group]
+        months = np.arange(int(min(until, own.months.max())) + 1)
+        risk, low, high = (np.where(months, curve, 0).round(4).tolist() for curve in incidence_band(own, months))
+        curves.append(GroupCurve(group=int(group), risk=risk, low=low, high=high, at_risk=own.at_risk(months).tolist()))
+    return curves
+
+
+def log_rank_p(outcomes: Outcomes, groups: np.ndarray) -> float | None:
+    """Whether the groups' cause-specific hazards differ at all."""
+    from scipy.stats import chi2
+
+    members = groups[:, None] == np.unique(groups)
+    if members.shape[1] < 2 or not outcomes.event.any():
+        return None
+    table = outcomes.table(members.astype(float))
+    n, events = table.at_risk.sum(1), table.events.sum(1)
+    part = table.at_risk / n[:, None]
+    excess = table.events.sum(0) - events @ part
+    spread = events * (n - events) / np.maximum(n - 1, 1)
+    variance = np.diag(spread @ part) - part.T @ (spread[:, None] * part)
+    return float(chi2.sf(excess @ np.linalg.pinv(variance, 1e-10) @ excess, members.shape[1] - 1))
+
+
+def threshold_curves(outcomes: Outcomes, risk: np.ndarray, horizon: float) -> ThresholdCurves:
+    """At each whole percentage that leaves a twentieth of the patients on either side."""
+    thresholds = np.arange(1, 100) / 100
+    below = risk[:, None] < thresholds
+    columns = np.array([thresholds, below.mean(0), *(risk_among(outcomes, side, horizon) for side in (below, ~below))])
+    kept = columns[:, np.isfinite(columns).all(0) & (abs(columns[1] - 0.5) <= 0.45)].round(4).tolist()
+    return ThresholdCurves(thresholds=kept[0], share_below=kept[1], false_omission=kept[2], positive_predictive=kept[3])
+
+
+def propose_thresholds(curves: ThresholdCurves) -> Thresholds | None:
+    """UroPredict reads these off the curves by eye. Here each choice is a rule, and leaves each group about a tenth.
+
+    The lowest is the last threshold before the false-omission rate has made a fifth of its rise. The highest is the first
+    at which the positive predictive value has made nine tenths of its rise. The middle one is where the false-omission
+    rate is halfway between its values at those two.
+    """
+    below = np.array(curves.share_below)
+    omitted, positive = np.maximum.accumulate(curves.false_omission), np.array(curves.positive_predictive)
+    first = np.flatnonzero((below >= 0.1) & (below <= 0.45))
+    last = np.flatnonzero((below >= 0.65) & (below <= 0.9))
+    if not len(first) or not len(last):
+        return None
+    low = max(first[omitted[first] <= omitted[0] + 0.2 * np.ptp(omitted)], default=first[0])
+    high = min(last[positive[last] >= positive[0] + 0.9 * (positive[last].max() - positive[0])], default=last[-1])
+    between = np.flatnonzero((below >= below[low] + 0.1) & (below <= below[high] - 0.1))
+    if not len(between):
+        return None
+    middle = between[np.argmin(abs(omitted[between] - (omitted[low] + omitted[high]) / 2))]
+    return curves.thresholds[low], curves.thresholds[middle], curves.thresholds[high]

@@ -1,0 +1,208 @@
+"""Everything that is measured about a survival model on one set of patients."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field, PositiveInt
+
+from riskboard.evaluation import calibration
+from riskboard.evaluation.bootstrap import Estimate, bootstrap, percentile
+from riskboard.evaluation.calibration import Agreement
+from riskboard.evaluation.decision import net_benefit
+from riskboard.evaluation.discrimination import concordance, dynamic_auc, integrated_auc, window
+from riskboard.evaluation.groups import GroupCurve, Thresholds, group_curves, groups_of, log_rank_p
+from riskboard.record import Record
+from riskboard.survival.outcomes import FIVE_YEARS, Outcomes
+
+
+class AtTime(Record):
+    months: float
+    auc: Estimate | None
+    brier: Estimate | None
+
+
+class DecisionPoint(Record):
+    threshold: float
+    treat_all: float | None
+    model: Estimate | None
+
+
+class Subgroup(Record):
+    factor: str
+    agreement: Agreement
+    auc: Estimate | None
+
+
+class Comparison(Record):
+    """The model and a guideline score, on the patients for whom the score can be worked out."""
+
+    name: str
+    patients: int
+    events: int
+    assumes: str = ""
+    """The score's findings that the cohort lacks altogether, each taken at the mildest that the others allow."""
+    model_auc: Estimate | None = None
+    score_auc: Estimate | None = None
+    difference: Estimate | None = None
+    p_value: float | None = None
+    """One-sided, from the paired bootstrap: that the model is no better."""
+
+    @property
+    def conclusion(self) -> str:
+        if self.difference is None:
+            return "too few patients to compare"
+        return "no clear difference" if self.difference.covers(0) else "better" if self.difference.low > 0 else "worse"
+
+
+class Performance(Record):
+    patients: PositiveInt
+    events: int
+    horizon: float
+    c_index: Estimate | None
+    uno_c: Estimate | None
+    auc: Estimate | None
+    """Integrated from six months to the horizon."""
+    integrated_brier: Estimate | None
+    over_time: list[AtTime]
+    overall: Agreement
+    observed_over_expected: Estimate | None
+    slope: Estimate | None
+    calibration: list[Agreement]
+    decision: Annotated[list[DecisionPoint], Field(min_length=1)]
+    curves: Annotated[list[GroupCurve], Field(min_length=1)]
+    log_rank_p: float | None
+    subgroups: list[Subgroup]
+    comparisons: list[Comparison]
+    guideline_groups: list[Agreement] = []
+    """For recurrence alone, within each group of the cancer's main guideline score."""
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Each patient's predicted risk at a few times, from zero. It is linear between them."""
+
+    months: np.ndarray
+    risks: np.ndarray
+
+    def at(self, times: np.ndarray) -> np.ndarray:
+        return self.risks @ np.array([np.interp(times, self.months, unit) for unit in np.eye(len(self.months))])
+
+    def by(self, months: float) -> np.ndarray:
+        return self.at(np.array([months]))[:, 0]
+
+
+@dataclass(frozen=True)
+class Score:
+    """A guideline's rank for each patient, NaN where it cannot be worked out."""
+
+    name: str
+    ranks: np.ndarray
+    assumes: str = ""
+
+
+def compare(outcomes: Outcomes, risk: np.ndarray, score: Score, horizon: float, samples: int, seed: int) -> Comparison:
+    covered = np.isfinite(score.ranks)
+    own = outcomes[covered]
+    found = Comparison(name=score.name, patients=len(own), events=own.event.sum(), assumes=score.assumes)
+    if found.events < 5:
+        return found
+    rivals = risk[covered], score.ranks[covered]
+    model, rival = bootstrap(
+        lambda w: np.array([integrated_auc(own, r, horizon, w) for r in rivals]), len(own), samples, seed
+    )
+    gains = (model - rival)[1:]
+    return found.but(
+        model_auc=percentile(model),
+        score_auc=percentile(rival),
+        difference=percentile(model - rival),
+        p_value=(1 + np.sum(gains <= 0)) / (1 + np.isfinite(gains).sum()),
+    )
+
+
+def _subgroup(
+    factor: str, label: str, own: Outcomes, risk: np.ndarray, horizon: float, samples: int, seed: int
+) -> Subgroup:
+    auc = None
+    if own.event.sum() >= 5:
+        auc = percentile(bootstrap(lambda w: integrated_auc(own, risk, horizon, w), len(own), samples, seed))
+    return Subgroup(factor=factor, agreement=calibration.agreement(label, own, risk, horizon), auc=auc)
+
+
+def _decision(outcomes: Outcomes, risk: np.ndarray, horizon: float, samples: int, seed: int) -> list[DecisionPoint]:
+    thresholds = np.arange(1, 13) / 20
+    # Nothing after the horizon matters, and only the order of censorings among events does: fewer times, less work.
+    ends = np.unique(
+        np.append(outcomes.months[(outcomes.event | outcomes.competing) & (outcomes.months <= horizon)], [0, horizon])
+    )
+    early = outcomes.months <= horizon
+    cut = Outcomes(
+        ends[np.searchsorted(ends, outcomes.months, "right") - 1], outcomes.event & early, outcomes.competing & early
+    )
+    benefits = bootstrap(
+        lambda w: np.array([net_benefit(cut, risk, threshold, horizon, w) for threshold in thresholds[:, None]]),
+        len(cut), samples, seed,
+    )  # fmt: skip
+    everyone = net_benefit(cut, np.ones(len(cut)), thresholds, horizon)
+    return [
+        DecisionPoint(threshold=threshold, treat_all=all_ if np.isfinite(all_) else None, model=percentile(benefit))
+        for threshold, all_, benefit in zip(thresholds, everyone, benefits, strict=True)
+    ]
+
+
+def measure(
+    outcomes: Outcomes,
+    predictions: Predictions,
+    *,
+    horizon: float,
+    thresholds: Thresholds,
+    scores: list[Score],
+    factors: Mapping[str, Mapping[str, np.ndarray]],
+    samples: int,
+    seed: int,
+) -> Performance:
+    """`factors` gives each subgroup's members, by factor and label."""
+    times = window(outcomes, horizon)
+    risk, risks = predictions.by(horizon), predictions.at(times)
+
+    def statistics(weights: np.ndarray) -> np.ndarray:
+        ranking = concordance(outcomes, risk, horizon, weights), dynamic_auc(outcomes, risk, times, weights)
+        return np.vstack([*ranking, calibration.brier(outcomes, risks, times, weights)])
+
+    harrell, uno, *rest = map(percentile, bootstrap(statistics, len(outcomes), samples, seed))
+    (*aucs, auc), (*briers, brier) = rest[: len(times) + 1], rest[len(times) + 1 :]
+    parts = min(10 if outcomes.event.sum() >= 300 else 5, len(outcomes))
+    part_of = np.searchsorted(np.quantile(risk, np.arange(1, parts) / parts), risk)
+    groups = groups_of(predictions.by(FIVE_YEARS), thresholds)
+    return Performance(
+        patients=len(outcomes),
+        events=outcomes.event.sum(),
+        horizon=horizon,
+        c_index=harrell,
+        uno_c=uno,
+        auc=auc,
+        integrated_brier=brier,
+        over_time=[
+            AtTime(months=round(time, 2), auc=aucs[index], brier=briers[index])
+            for index, time in enumerate(times)
+            if time % 6 == 0 or time == times[-1]
+        ],
+        overall=calibration.agreement("All patients", outcomes, risk, horizon),
+        observed_over_expected=calibration.observed_over_expected(outcomes, risk, horizon),
+        slope=calibration.slope(outcomes, risk, horizon),
+        calibration=[
+            calibration.agreement(f"{part + 1} of {parts}", outcomes[part_of == part], risk[part_of == part], horizon)
+            for part in np.unique(part_of)
+        ],
+        decision=_decision(outcomes, risk, horizon, samples, seed),
+        curves=group_curves(outcomes, groups, predictions.months[-1]),
+        log_rank_p=log_rank_p(outcomes, groups),
+        subgroups=[
+            _subgroup(factor, label, outcomes[members], risk[members], horizon, samples, seed)
+            for factor, levels in factors.items()
+            for label, members in levels.items()
+            if members.any()
+        ],
+        comparisons=[compare(outcomes, risk, score, horizon, samples, seed) for score in scores],
+    )

@@ -1,0 +1,1 @@
+"""Time-to-event estimators that both the models and their evaluation rest on."""

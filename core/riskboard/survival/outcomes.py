@@ -1,0 +1,77 @@
+"""Follow-up with one event of interest, which another may compete with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+NONE, RECURRENCE, DEATH = range(3)
+FIVE_YEARS = 60.0
+
+
+class RiskTable(NamedTuple):
+    """Weighted counts, a row for each distinct time and a column for each set of weights."""
+
+    at_risk: np.ndarray
+    events: np.ndarray
+    competing: np.ndarray
+    censored: np.ndarray
+
+
+def share(part: np.ndarray, whole: np.ndarray, empty: float = 0.0) -> np.ndarray:
+    """`part / whole`, and `empty` where there is no whole."""
+    return np.divide(part, whole, out=np.full(np.broadcast(part, whole).shape, empty), where=whole > 0)
+
+
+def lagged(curve: np.ndarray, start: float) -> np.ndarray:
+    """A step function with its starting value put in front, so that row k is its value after k steps."""
+    return np.concatenate([np.full((1, *curve.shape[1:]), start), curve])
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    months: np.ndarray
+    event: np.ndarray
+    competing: np.ndarray
+
+    @classmethod
+    def of(cls, months: np.ndarray, status: np.ndarray, *causes: int) -> "Outcomes":
+        """Take `causes` as the event, and any other cause as competing with it."""
+        event = np.isin(status, causes)
+        return cls(np.asarray(months, float), event, ~event & (np.asarray(status) != NONE))
+
+    def __len__(self) -> int:
+        return len(self.months)
+
+    def __getitem__(self, rows: np.ndarray) -> "Outcomes":
+        return Outcomes(self.months[rows], self.event[rows], self.competing[rows])
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """By time, and on a tied day events first."""
+        return np.lexsort((~self.event, self.months))
+
+    @cached_property
+    def times(self) -> np.ndarray:
+        return np.unique(self.months)
+
+    @cached_property
+    def step(self) -> np.ndarray:
+        """Each patient's place among the distinct times."""
+        return np.searchsorted(self.times, self.months)
+
+    def steps_by(self, times: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.times, times, side="right")
+
+    def at_risk(self, times: np.ndarray) -> np.ndarray:
+        return len(self) - np.searchsorted(self.months[self.order], times)
+
+    def table(self, weights: np.ndarray | None = None) -> RiskTable:
+        from scipy.sparse import csr_array
+
+        weights = np.ones((len(self), 1)) if weights is None else weights
+        rows = self.step + len(self.times) * np.where(self.event, 0, np.where(self.competing, 1, 2))
+        tally = csr_array((np.ones(len(self)), (rows, np.arange(len(self)))), (3 * len(self.times), len(self)))
+        events, competing, censored = np.split(tally @ weights, 3)
+        return RiskTable((events + competing + censored)[::-1].cumsum(0)[::-1], events, competing, censored)
