@@ -1,0 +1,1 @@
+"""Fitted models: predict, explain, save and load. Nothing here learns from data."""

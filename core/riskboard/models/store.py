@@ -1,0 +1,123 @@
+"""The models on this machine, and which one each screen uses."""
+
+import os
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+
+from pydantic import ValidationError
+
+from riskboard.errors import InputError
+from riskboard.files import read_bytes, write_bytes
+from riskboard.models.model import MAX_MEGABYTES, Model
+from riskboard.record import Record
+
+_SHIPPED = Path(__file__).parent / "shipped"
+_adopting = Lock()
+
+
+class Adoption(Record):
+    when: datetime
+    action: str
+    stack: list[str]
+    """The files adopted and not rolled back, the latest last. With none, the shipped model is in use."""
+
+
+class _History(Record):
+    format_version: int = 1
+    adoptions: list[Adoption]
+
+
+def home() -> Path:
+    from platformdirs import user_data_path
+
+    return Path(os.environ.get("RISKBOARD_HOME") or user_data_path("riskboard", appauthor=False))
+
+
+@lru_cache(maxsize=32)
+def _parse(path: Path, _changed: tuple[int, int]) -> Model:
+    return Model.from_json(read_bytes(path, MAX_MEGABYTES))
+
+
+def load(path: Path) -> Model:
+    if not path.is_file():
+        raise InputError(f"There is no model file {path}.")
+    return _parse(path.resolve(), (path.stat().st_mtime_ns, path.stat().st_size))
+
+
+def shipped(study: str) -> Model:
+    return load(_SHIPPED / f"{study}.json")
+
+
+def file_name(model: Model) -> str:
+    return f"{model.study}-{model.level}-{model.version}.json"
+
+
+def _folder() -> Path:
+    return home() / "models"
+
+
+def add(model: Model) -> Path:
+    try:
+        _folder().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot create {_folder()}: {error.strerror}.") from None
+    path = _folder() / file_name(model)
+    write_bytes(path, model.to_json())
+    return path
+
+
+def holds(model: Model) -> bool:
+    return (_folder() / file_name(model)).exists()
+
+
+def local(study: str) -> tuple[list[Model], list[str]]:
+    """The hospital's models, the newest first, and a message for each file that cannot be opened."""
+    models, faults = [], []
+    for path in sorted(_folder().glob(f"{study}-*.json"), key=lambda path: -path.stat().st_mtime):
+        try:
+            models.append(load(path))
+        except InputError as error:
+            faults.append(f"{path.name}: {error}")
+    return models, faults
+
+
+def _history_path(study: str) -> Path:
+    return home() / f"adoptions-{study}.json"
+
+
+def history(study: str) -> list[Adoption]:
+    if not (path := _history_path(study)).exists():
+        return []
+    try:
+        return _History.model_validate_json(read_bytes(path, MAX_MEGABYTES)).adoptions
+    except ValidationError:
+        raise InputError(f"{path} is damaged. Move it away to return to the shipped model.") from None
+
+
+def adopted(study: str) -> list[str]:
+    return next((adoption.stack for adoption in reversed(history(study))), [])
+
+
+def _record(study: str, action: str, stack: list[str]) -> None:
+    entry = Adoption(when=datetime.now(UTC).replace(microsecond=0), action=action, stack=stack)
+    write_bytes(_history_path(study), _History(adoptions=[*history(study), entry]).model_dump_json(indent=1).encode())
+
+
+def adopt(model: Model) -> None:
+    with _adopting:
+        _record(model.study, f"Adopted {model.title}", [*adopted(model.study), add(model).name])
+
+
+def roll_back(study: str) -> None:
+    with _adopting:
+        if not (stack := adopted(study)):
+            raise InputError("The shipped model is in use, so there is nothing to roll back.")
+        _record(study, f"Rolled back {stack[-1]}", stack[:-1])
+
+
+def in_use(study: str, *, demonstration: bool = False) -> Model:
+    """The latest adopted model. One for teaching counts only in a demonstration."""
+    models = (load(_folder() / name) for name in reversed(adopted(study)))
+    return next((model for model in models if demonstration or not model.is_teaching), None) or shipped(study)

@@ -1,0 +1,92 @@
+"""Which findings a model takes, with rare levels recoded and numbers given their bins."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from riskboard.cohorts.cohort import Cohort
+from riskboard.errors import InputError
+from riskboard.findings import Choice, Number
+from riskboard.findings.spelling import quote
+from riskboard.models.predictor import MAX_VARIABLES
+from riskboard.models.variable import Variable, exact_values, open_states
+
+RARE = 10
+"""A level with fewer patients is taken together with a neighbour."""
+_BIN_TOPS = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
+
+
+def all_levels(cohort: Cohort, finding: Choice) -> tuple[tuple[str, ...], ...]:
+    return cohort.cancer.pooled_levels.get(finding.name) or tuple((state,) for state in finding.states)
+
+
+def _recoded(cohort: Cohort, finding: Choice) -> list[tuple[str, ...]]:
+    """Ordered levels join a neighbour and the others join each other. Worse or other levels than were seen are left out."""
+    seen = Counter(open_states(cohort, finding.name))
+    groups = list(all_levels(cohort, finding))
+
+    def size(group: tuple[str, ...]) -> int:
+        return sum(patients for states, patients in seen.items() if states <= set(group))
+
+    if not finding.worse:
+        rare = tuple(state for group in groups if 0 < size(group) < RARE for state in group)
+        return [group for group in groups if size(group) >= RARE] + [rare] * bool(rare)
+    partly_known = {state for states in seen if len(states) < len(finding.states) / 2 for state in states}
+    while groups and not size(groups[-1]) and partly_known.isdisjoint(groups[-1]):
+        groups.pop()
+    while len(groups) > 2 and size(rarest := min(groups, key=size)) < RARE:
+        left = max(groups.index(rarest) - 1, 0)
+        groups[left : left + 2] = [groups[left] + groups[left + 1]]
+    return groups if all(map(size, groups)) else []
+
+
+def variable_for(cohort: Cohort, name: str) -> Variable | None:
+    """None where the patients do not differ in this finding."""
+    finding = cohort.findings[name]
+    if isinstance(finding, Choice):
+        groups = _recoded(cohort, finding)
+        # One histological type alone tells nothing, but the model must remember that it saw no other.
+        enough = len(groups) >= (1 if name == "histology" else 2)
+        return Variable(name=name, worse=finding.worse, groups=tuple(groups)) if enough else None
+    assert isinstance(finding, Number)
+    values = exact_values(cohort, name)
+    if len(np.unique(values := values[np.isfinite(values)])) < 2:
+        return None
+    tops = np.unique([*np.quantile(values, _BIN_TOPS), *finding.cuts, values.max()])
+    bin_of = np.searchsorted(tops, values)
+    filled = np.unique(bin_of)
+    return Variable(
+        name=name,
+        worse=finding.worse,
+        points=tuple(np.median(values[bin_of == index]) for index in filled),
+        edges=(values.min(), *tops[filled[:-1]], values.max()),
+        log=finding.skewed,
+    )
+
+
+def candidates(cohort: Cohort, chosen: Sequence[str] | None) -> list[str]:
+    """The findings to consider: those chosen, or else all that at least half of the patients have."""
+    if unknown := set(chosen or ()) - set(cohort.findings):
+        raise InputError(f"{quote(min(unknown))} is not a finding of {cohort.cancer.name} cancer.")
+
+    def recorded(name: str) -> float:
+        finding = cohort.findings[name]
+        if isinstance(finding, Number):
+            return np.isfinite(exact_values(cohort, name)).mean()
+        return float(np.mean([len(states) < len(finding.states) for states in open_states(cohort, name)]))
+
+    if chosen is not None:
+        return [name for name in cohort.findings if name in chosen]
+    return [name for name in cohort.findings if name not in cohort.cancer.redundant and recorded(name) >= 0.5]
+
+
+def choose_variables(cohort: Cohort, chosen: Sequence[str] | None) -> list[Variable]:
+    variables = [variable for name in candidates(cohort, chosen) if (variable := variable_for(cohort, name))]
+    if not any(variable.width for variable in variables):
+        raise InputError(
+            "There is no finding to learn from: none differs between patients and is known for half of them."
+        )
+    if len(variables) > MAX_VARIABLES:
+        raise InputError(f"There are {len(variables)} predictors, and the limit is {MAX_VARIABLES}.")
+    return variables

@@ -1,0 +1,117 @@
+import json
+import pickle
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import riskboard
+from riskboard import InputError
+from riskboard.models import store
+from riskboard.models.model import Model
+from riskboard.reports import consultation, html
+from riskboard.reports.study import training_report
+from tests.assessment.test_assessment import LARGE_TUMOUR
+from tests.conftest import ROOT
+
+
+def test_a_file_of_format_1_gives_the_numbers_it_always_gave():
+    model = riskboard.load_model("kidney", ROOT / "tests/data/model-format-1.json")
+    recorded = json.loads((ROOT / "tests/data/model-format-1-risks.json").read_text())
+    for each in recorded:
+        risk = riskboard.assess("kidney", each["findings"], model=model, demonstration=True).risk
+        assert [risk.risk, risk.low, risk.high] == pytest.approx(each["risk"], abs=1e-9)
+    assert b"Held-out patients" in html.document("", training_report(model))
+
+
+@pytest.mark.parametrize("kind", ["lasso", "forest", "boosting"])
+def test_any_kind_survives_its_file_and_drives_the_consultation(trained, kind):
+    store.adopt(model := trained(kind).model)
+    assessment = riskboard.assess("kidney", LARGE_TUMOUR | {"nlr": 4})
+    assert assessment.model is not model
+    assert assessment.model.version == model.version
+    assert assessment.risk == riskboard.assess("kidney", LARGE_TUMOUR | {"nlr": 4}, model=model).risk
+    assert assessment.waterfall.total == pytest.approx(assessment.risk.risk)
+    assert bool(assessment.nomogram) == (kind == "lasso")
+    assert consultation.curves(assessment)
+
+
+def test_adopt_and_roll_back(trained):
+    first, second = trained("lasso").model, trained("forest").model
+    versions = []
+    for step in (lambda: store.adopt(first), lambda: store.adopt(second), *[lambda: store.roll_back("kidney")] * 2):
+        step()
+        versions.append(store.in_use("kidney").version)
+    assert versions == [first.version, second.version, first.version, store.shipped("kidney").version]
+    assert len(store.local("kidney")[0]) == 2
+
+
+def test_a_teaching_model_is_never_a_patients_risk(trained):
+    store.adopt(teaching := trained("lasso").model.but(level="teaching"))
+    assert store.in_use("kidney") is store.shipped("kidney")
+    assert store.in_use("kidney", demonstration=True).version == teaching.version
+    assert riskboard.assess("kidney", LARGE_TUMOUR, model=teaching).risk is None
+    shown = riskboard.assess("kidney", LARGE_TUMOUR, model=teaching, demonstration=True)
+    assert shown.risk
+    assert [block.text for block in consultation.patient_view(shown)] == ["There is no number to show to a patient."]
+
+
+SHIPPED = store.shipped("kidney").to_json()
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "not a Riskboard model"),
+        (pickle.dumps({"format": "riskboard-model"}), "not a Riskboard model"),
+        (SHIPPED[:5000], "damaged"),
+        (b"[" * 100_000, "not a Riskboard model"),
+        (SHIPPED.replace(b'"format_version":1', b'"format_version":2'), "newer Riskboard"),
+        (SHIPPED.replace(b'"name":"size_cm"', b'"name":"girth"'), "finding that Riskboard does not know"),
+        (SHIPPED.replace(b'"slope":1.0', b'"slope":NaN'), "damaged"),
+        (b" " * (21 * 2**20), "larger than the limit"),
+    ],
+    ids=lambda _: "",
+)
+def test_refusals(data, message):
+    with pytest.raises(InputError, match=message):
+        Model.from_json(data)
+
+
+def damage(data, content):
+    """Replace, or remove, one part of a JSON document."""
+    parent, key, node = None, None, content
+    while isinstance(node, dict | list) and node and (parent is None or data.draw(st.integers(0, 5))):
+        parent, key = node, data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if node is content and isinstance(node.get("predictor"), dict) and data.draw(st.booleans()):
+            key = "predictor"
+        node = parent[key]
+    if data.draw(st.integers(0, 4)):
+        parent[key] = data.draw(st.sampled_from([None, -1, 0, 7, 1e308, -1e308, 10**30, "x", [], {}, [[]]]))
+    else:
+        del parent[key]
+    return json.dumps(content).encode()
+
+
+@settings(max_examples=300)
+@given(data=st.data())
+@pytest.mark.parametrize("file", ["core/riskboard/models/shipped/kidney.json", "tests/data/model-format-1.json"])
+def test_a_damaged_model_is_refused_or_works(file, data):
+    try:
+        model = Model.from_json(damage(data, json.loads((ROOT / file).read_bytes())))
+    except InputError:
+        return
+    assessment = riskboard.assess("kidney", LARGE_TUMOUR, model=model, demonstration=True)
+    assert assessment.risk is None or 0 <= assessment.risk.low <= assessment.risk.high <= 1
+    assert consultation.curves(assessment)
+    assert training_report(model)
+
+
+def test_a_kill_while_saving_loses_nothing(tmp_path):
+    path = tmp_path / "model.json"
+    path.write_bytes(SHIPPED)
+    dying = "import os, sys, riskboard; os.fsync = lambda _: os._exit(9); riskboard.save_model(riskboard.load_model('endometrial'), sys.argv[1])"
+    assert subprocess.run([sys.executable, "-c", dying, path]).returncode == 9
+    assert path.read_bytes() == SHIPPED
