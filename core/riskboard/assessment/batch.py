@@ -1,0 +1,112 @@
+"""A model applied to a list of patients. One patient is a list of one, so the screen and the command cannot differ."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from riskboard.cohorts.cohort import Cohort, Entry, Problem
+from riskboard.cohorts.table import cell_text
+from riskboard.errors import InputError
+from riskboard.findings.spelling import quote
+from riskboard.models.eligibility import Obstacle, obstacles
+from riskboard.models.model import Model
+from riskboard.models.predictor import Risks
+from riskboard.models.variable import Known, encode
+
+TO_CORRECT = "findings to correct"
+TEACHING = Obstacle("teaching model", "This model is for teaching only, and gives no risk for a real patient.")
+
+
+def cohort_of_one(model: Model, findings: Mapping[str, object]) -> Cohort:
+    """Findings by name, in any spelling that a file may use. None is unknown."""
+    patient, problems = {}, []
+    for name, given in findings.items():
+        if (finding := model.findings.get(name)) is None:
+            raise InputError(f"{quote(name)} is not a finding of {model.cancer.name} cancer.")
+        try:
+            if (value := finding.parse(cell_text(given))) is not None:
+                patient[name] = value
+        except InputError as error:
+            problems.append(Problem(finding.label, str(error), name))
+    return Cohort(model.cancer, [Entry(1, "", patient, tuple(problems))], model.extras)
+
+
+def _before_surgery(cohort: Cohort) -> Cohort:
+    """Without the findings that only surgery gives."""
+    if cohort.cancer.before_surgery is None:
+        raise InputError(f"{cohort.cancer.label} cancer is assessed after surgery only.")
+    later = {name for name, finding in cohort.findings.items() if finding.needs_surgery}
+    entries = [
+        replace(
+            entry,
+            patient={name: value for name, value in entry.patient.items() if name not in later},
+            problems=tuple(problem for problem in entry.problems if problem.target not in later),
+        )
+        for entry in cohort.entries
+    ]
+    return replace(cohort, entries=entries)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    model: Model
+    cohort: Cohort
+    before_surgery: bool
+    demonstration: bool
+
+    @classmethod
+    def of(cls, model: Model, cohort: Cohort, *, before_surgery: bool = False, demonstration: bool = False) -> "Batch":
+        return cls(
+            model,
+            _before_surgery(cohort) if before_surgery else cohort,
+            before_surgery,
+            demonstration or cohort.simulated,
+        )
+
+    @cached_property
+    def known(self) -> Known:
+        return encode(self.model.predictor.variables, self.cohort, before_surgery=self.before_surgery)
+
+    @cached_property
+    def obstacles(self) -> list[Obstacle | None]:
+        """For each patient who gets no number, why."""
+        if self.model.is_teaching and not self.demonstration:
+            return [TEACHING] * len(self.cohort)
+        correct = Obstacle(TO_CORRECT, "No risk is given until this is corrected.")
+        inputs = self.model.inputs | {""}
+        found = zip(
+            self.cohort.entries, self.cohort.knowledge, obstacles(self.model, self.cohort, self.known), strict=True
+        )
+        return [
+            correct
+            if knowledge.contradictions or any(problem.target in inputs for problem in entry.problems)
+            else obstacle
+            for entry, knowledge, obstacle in found
+        ]
+
+    @cached_property
+    def risks(self) -> Risks:
+        """At five years, and NaN for a patient who gets no number."""
+        risks = self.model.predictor.risks(self.known)
+        withheld = np.array([obstacle is not None for obstacle in self.obstacles])
+        return Risks(*(np.where(withheld, np.nan, values) for values in vars(risks).values()))
+
+    def problems(self, row: int) -> list[str]:
+        """What cannot be read, or cannot be right."""
+        entry = self.cohort.entries[row]
+        return [
+            *map(str, entry.problems),
+            *self.cohort.cancer.contradictions(entry.patient, self.cohort.knowledge[row]),
+        ]
+
+    def remarks(self, row: int) -> list[str]:
+        """What the result takes for granted."""
+        cancer, possible = self.cohort.cancer, self.cohort.knowledge[row].possible
+        provisos = [
+            f"The risk holds only if there is no {others}, which is not yet entered."
+            for name, (_, others) in cancer.required.items()
+            if len(possible[name]) > 1 and not self.obstacles[row]
+        ]
+        return [*provisos, *cancer.remarks(self.cohort.patients[row])]

@@ -1,0 +1,17 @@
+"""The commands. Results go to standard output and messages to standard error. Nothing scientific loads until needed."""
+
+import sys
+
+from riskboard.cli import cohorts, dashboard, models, studies
+from riskboard.cli.app import app
+from riskboard.errors import InputError
+
+__all__ = ["app", "cohorts", "dashboard", "main", "models", "studies"]
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        app(prog_name="riskboard")
+    except InputError as error:
+        sys.exit(f"riskboard: {error}")

@@ -1,0 +1,41 @@
+"""The command group, and the arguments that its commands share."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+# A pretty traceback would print local variables, which may hold patients.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Cancer = Annotated[Literal["endometrial", "kidney"], typer.Argument(show_default=False)]
+File = Annotated[Path, typer.Argument(help="A CSV, TSV or Excel file with a row for each patient.")]
+ModelFile = Annotated[
+    str | None, typer.Option("--model", help='A model file, or "shipped". By default, the model in use.')
+]
+MappingFile = Annotated[Path | None, typer.Option("--mapping", help="A saved mapping of the file's columns.")]
+Sheet = Annotated[
+    str | None, typer.Option(help="The sheet of a workbook. By default, the one with the most known headers.")
+]
+DateOrder = Annotated[Literal["day_first", "month_first"] | None, typer.Option(help="Where the dates do not show it.")]
+Extra = Annotated[list[str] | None, typer.Option(help="A column to take as an extra predictor. May be repeated.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Write one JSON object.")]
+
+
+def tell(*messages: str) -> None:
+    for message in messages:
+        print(message, file=sys.stderr)
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, allow_nan=False))
+
+
+def check_writable(path: Path, *inputs: Path | None) -> None:
+    """Before any long work, and so that no result lands on a file that was read."""
+    if not path.resolve().parent.is_dir() or path.is_dir():
+        raise typer.BadParameter(f"{path} must be a file in a folder that exists.")
+    if path.exists() and any(other and other.exists() and path.samefile(other) for other in inputs):
+        raise typer.BadParameter(f"Writing {path} would overwrite an input.")

@@ -1,0 +1,105 @@
+"""Commands that read or write a table of patients."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from riskboard.cli.app import (
+    AsJson,
+    Cancer,
+    DateOrder,
+    Extra,
+    File,
+    MappingFile,
+    ModelFile,
+    Sheet,
+    app,
+    check_writable,
+    print_json,
+    tell,
+)  # fmt: skip
+
+
+@app.command()
+def score(
+    cancer: Cancer,
+    file: File,
+    model: ModelFile = None,
+    mapping: MappingFile = None,
+    sheet: Sheet = None,
+    before_surgery: Annotated[
+        bool, typer.Option("--before-surgery", help="The findings are from biopsy and imaging.")
+    ] = False,
+    demonstration: Annotated[
+        bool, typer.Option("--demonstration", help="The patients are invented, so a teaching model may score them.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Each patient's five-year risk and guideline results, as CSV."""
+    from riskboard import api
+    from riskboard.assessment.batch import Batch
+    from riskboard.assessment.table import score_rows
+    from riskboard.cohorts.reader import Reader
+    from riskboard.reports.spreadsheet import write_csv
+
+    chosen = api.load_model(cancer, model)
+    cohort = api.read(Reader(chosen.cancer, extras=chosen.extras), file, mapping, sheet=sheet)
+    batch = Batch.of(chosen, cohort, before_surgery=before_surgery, demonstration=demonstration)
+    tell(*cohort.notes, *(f"Row {entry.row}, {problem}" for entry in cohort.entries for problem in entry.problems))
+    if as_json:
+        print_json({"model": chosen.title, "data": chosen.data, "patients": list(score_rows(batch))})
+    else:
+        write_csv(score_rows(batch), sys.stdout)
+
+
+@app.command()
+def simulate(
+    study: Cancer,
+    patients: int = 1000,
+    seed: int = 0,
+    missing: Annotated[float, typer.Option(help="The share of findings left unknown.")] = 0.1,
+    as_json: AsJson = False,
+) -> None:
+    """A teaching cohort, as CSV. Whatever is trained on it is marked as teaching."""
+    from riskboard.cohorts import simulated
+    from riskboard.reports.spreadsheet import write_csv
+
+    rows = simulated.simulate(study, patients, seed, missing)
+    if as_json:
+        print_json({"patients": list(rows)})
+    else:
+        write_csv(rows, sys.stdout)
+
+
+@app.command("mapping")
+def propose_mapping(
+    cancer: Cancer, file: File, sheet: Sheet = None, date_order: DateOrder = None, extra: Extra = None
+) -> None:
+    """The proposed mapping of a file's columns, as JSON. Save it, correct it, and pass it with --mapping."""
+    from riskboard import api
+    from riskboard.cancers import CANCERS
+    from riskboard.cohorts.reader import Reader
+
+    reader = Reader(CANCERS[cancer], outcomes=True)
+    table = api.open_table(reader, file, sheet)
+    mapping, notes = reader.propose(table)
+    mapping = mapping.amended(date_order, extra or ()).but(sheet=sheet)
+    if others := [header for header in table.headers if header not in mapping.columns]:
+        notes.append(f"Left alone: {', '.join(others)}.")
+    tell(*notes)
+    print(mapping.model_dump_json(indent=1))
+
+
+@app.command()
+def template(cancer: Cancer, out: Annotated[Path, typer.Option(help="The Excel file to write.")]) -> None:
+    """An empty workbook with every column, and a guide to them."""
+    from riskboard.cancers import CANCERS
+    from riskboard.files import write_bytes
+    from riskboard.reports import spreadsheet
+
+    check_writable(out)
+    if out.exists():
+        raise typer.BadParameter(f"{out} exists already, and may hold patients. Choose another name.")
+    write_bytes(out, spreadsheet.template(CANCERS[cancer]))

@@ -1,0 +1,107 @@
+"""The few marks that every figure is made of. In a list of coordinates, None lifts the pen."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+Coordinates: TypeAlias = Sequence[float | None]
+Dash = Literal["solid", "dash", "dot", "dashdot"]
+
+INK, GREY, PALE = "#1b2733", "#5b6773", "#d5dbe1"
+RAISES, LOWERS = "#b3401e", "#1769aa"
+GROUP_COLOURS = ("#1769aa", "#00795a", "#a86400", "#a8246b")
+"""One for each risk group, the same everywhere. Each is legible as text on white, and never the only signal."""
+DASHES: tuple[Dash, ...] = ("solid", "dash", "dashdot", "dot")
+
+
+@dataclass(frozen=True)
+class Line:
+    x: Coordinates
+    y: Coordinates
+    colour: str = INK
+    name: str = ""
+    dash: Dash = "solid"
+    width: float = 2
+
+
+@dataclass(frozen=True)
+class Area:
+    """Filled polygons."""
+
+    x: Coordinates
+    y: Coordinates
+    colour: str
+    opacity: float = 1
+    name: str = ""
+    outline: str | None = None
+
+
+@dataclass(frozen=True)
+class Points:
+    x: Coordinates
+    y: Coordinates
+    colour: str = INK
+    name: str = ""
+    size: float = 9
+
+
+@dataclass(frozen=True)
+class Labels:
+    x: Sequence[float]
+    y: Sequence[float]
+    text: Sequence[str]
+    colour: str = INK
+    align: Literal["left", "center", "right"] = "center"
+    size: float = 12
+
+
+Mark: TypeAlias = Line | Area | Points | Labels
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    title: str = ""
+    percent: bool = False
+    ticks: dict[float, str] | None = None
+    grid: bool = True
+
+
+@dataclass(frozen=True)
+class Chart:
+    description: str
+    """What it shows, for a reader who cannot see it."""
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    height: int = 340
+    """In pixels, for a width of about 720."""
+    footer: Sequence[tuple[str, Labels]] = field(default=())
+    """Named rows of text under the x axis, such as the numbers at risk. Their y is ignored."""
+    equal_axes: bool = False
+
+
+def hidden(low: float, high: float) -> Axis:
+    return Axis(low, high, ticks={}, grid=False)
+
+
+def strokes(paths: Iterable[Iterable[tuple[float, float]]]) -> tuple[Coordinates, Coordinates]:
+    """Separate paths as one mark's coordinates."""
+    points = [point for path in paths for point in (*path, (None, None))]
+    return [x for x, _ in points], [y for _, y in points]
+
+
+def boxes(spans: Iterable[tuple[float, float, float]], height: float) -> tuple[Coordinates, Coordinates]:
+    """A rectangle for each (left, right, y)."""
+    half = height / 2
+    return strokes([(a, y - half), (b, y - half), (b, y + half), (a, y + half), (a, y - half)] for a, b, y in spans)
+
+
+def band(x: Sequence[float], low: Sequence[float], high: Sequence[float], colour: str) -> Area:
+    return Area([*x, *x[::-1]], [*low, *high[::-1]], colour, opacity=0.13)
+
+
+def rows(labels: Sequence[str]) -> Axis:
+    """An axis of named rows, the first at the top. Row k lies at -k."""
+    return Axis(0.4 - len(labels), 0.6, ticks={-row: label for row, label in enumerate(labels)}, grid=False)

@@ -1,0 +1,140 @@
+"""One patient's figures: the waterfall, the nomogram and the hundred people."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from riskboard.assessment.explanation import Bar, Waterfall
+from riskboard.assessment.nomogram import Scale, Ticks, round_ticks
+from riskboard.figures.chart import (
+    GREY,
+    INK,
+    LOWERS,
+    PALE,
+    RAISES,
+    Area,
+    Axis,
+    Chart,
+    Labels,
+    Line,
+    Mark,
+    Points,
+    boxes,
+    hidden,
+    rows,
+    strokes,
+)  # fmt: skip
+from riskboard.wording import percent
+
+_POINTS_A_LETTER = 1.35
+_MOST_BARS = 12
+
+
+def _named(label: str, stated: str) -> str:
+    text = stated if stated.startswith(label.split()[0]) else f"{label}: {stated}".removesuffix(": ")
+    return text if len(text) <= 48 else text[:47] + "…"
+
+
+def waterfall_chart(waterfall: Waterfall, title: str, headline: str) -> Chart:
+    bars = [bar for bar in waterfall.bars if abs(bar.change) > 1e-9]
+    if len(slight := [bar for bar in bars[_MOST_BARS:] if abs(bar.change) < 0.001]) > 1:
+        bars = [*bars[: -len(slight)], Bar(f"{len(slight)} other findings", "", sum(bar.change for bar in slight))]
+    ends = waterfall.average + np.cumsum([0, *(bar.change for bar in bars)])
+    spans = [(ends[row], ends[row + 1], -1 - row) for row in range(len(bars))]
+    last = -1 - len(bars)
+    marks: list[Mark] = [
+        Line(*strokes([(end, -row), (end, -row - 1)] for row, end in enumerate(ends)), GREY, width=1),
+        Area(*boxes([(0, ends[0], 0), (0, ends[-1], last)], 0.66), GREY),
+        Area(*boxes([span for span in spans if span[1] > span[0]], 0.66), RAISES, name="Raises the risk"),
+        Area(*boxes([span for span in spans if span[1] < span[0]], 0.66), LOWERS, name="Lowers the risk"),
+    ]
+    top = 1.14 * ends.max()
+    right = np.array([ends[0], *(max(a, b) for a, b, _ in spans), ends[-1]]) + 0.008 * top
+    changes = [f"{100 * bar.change:+.1f}".replace("-", "−") for bar in bars]
+    marks.append(Labels(right.tolist(), range(0, last - 1, -1), [percent(ends[0]), *changes, headline], align="left"))
+    labels = ["The cohort's average", *(_named(bar.label, bar.stated) for bar in bars), "This patient"]
+    x_axis = Axis(min(0, ends.min()), top, f"{title}, and each finding's part in percentage points", percent=True)
+    return Chart(f"How each finding moves the {title.lower()}", x_axis, rows(labels), marks, 90 + 24 * len(labels))
+
+
+def _ruler(
+    ticks: Ticks, y: float, length: float
+) -> tuple[list[list[tuple[float, float]]], list[tuple[float, float, str]]]:
+    """An axis with its ticks, and their labels above or below it. A label with no room on either side is left out."""
+    paths, labels = [[(0, y), (length, y)]], []
+    taken: dict[int, list[tuple[float, float]]] = {1: [], -1: []}
+    for at, text in ticks:
+        half = _POINTS_A_LETTER * (len(text) + 1) / 2
+        centre = min(max(at, half - 6), 106 - half)
+        for side, spans in taken.items():
+            if all(centre + half <= left or centre - half >= right for left, right in spans):
+                spans.append((centre - half, centre + half))
+                paths.append([(at, y), (at, y + 0.09 * side)])
+                labels.append((centre, y + 0.27 * side, text))
+                break
+    return paths, labels
+
+
+def nomogram_chart(scale: Scale, title: str) -> Chart:
+    def on_total(points: float) -> float:
+        return 100 * points / scale.most
+
+    def span(low: float, high: float) -> str:
+        return f"{low:.0f}" if round(low) == round(high) else f"{low:.0f}–{high:.0f}"
+
+    def merged(ticks: Ticks) -> Ticks:
+        """Levels with the same points share one label."""
+        texts: dict[float, list[str]] = {}
+        for at, text in ticks:
+            texts.setdefault(round(at, 6), []).append(text)
+        return [(at, each[0] if len(each) == 1 else f"{each[0]} … {each[-1]}") for at, each in texts.items()]
+
+    totals = [(on_total(points), f"{points:.0f}") for points in np.delete(round_ticks(0, scale.most), 1)]
+    rulers: list[tuple[Ticks, float]] = [
+        ([(points, str(points)) for points in range(0, 101, 10)], 100.0),
+        *((merged(axis.ticks), max(at for at, _ in axis.ticks)) for axis in scale.axes),
+        (totals, 100.0),
+        ([(on_total(points), text) for points, text in scale.risk_ticks], 100.0),
+    ]
+    drawn = [_ruler(ticks, -row, length) for row, (ticks, length) in enumerate(rulers)]
+    total_row, total = -1 - len(scale.axes), on_total(scale.total)
+    lowest, highest = sum(axis.low for axis in scale.axes), sum(axis.high for axis in scale.axes)
+    own = [(axis.low, axis.high, -row) for row, axis in enumerate(scale.axes, 1)]
+    spans = [each for each in [*own, (on_total(lowest), on_total(highest), total_row)] if each[1] > each[0] + 1e-9]
+    settled = [(low, y) for low, high, y in own if high <= low + 1e-9] + [(total, total_row), (total, total_row - 1)]
+    x, y, text = zip(*(label for _, labels in drawn for label in labels), strict=True)
+    scored = [*(span(axis.low, axis.high) for axis in scale.axes), f"{scale.total:.0f}", percent(scale.risk)]
+    marks: list[Mark] = [
+        *([Area(*boxes(spans, 0.22), RAISES, opacity=0.35, name="What it could be")] if spans else []),
+        Line(*strokes(path for paths, _ in drawn for path in paths), GREY, width=1),
+        Labels(x, y, text, GREY, size=11),
+        Line([total, total], [total_row, total_row - 1], RAISES, dash="dot", width=1.5),
+        Points([x for x, _ in settled], [y for _, y in settled], RAISES, "This patient"),
+        Labels([118] * len(scored), range(-1, total_row - 2, -1), scored, RAISES, "right", 13),
+    ]
+    labels = ["Points", *(_named(axis.label, axis.stated) for axis in scale.axes), "Total points", title]
+    return Chart(f"Nomogram: {title.lower()}", hidden(-7, 119), rows(labels), marks, 50 + 44 * len(labels))
+
+
+def _person(column: int, row: int) -> list[list[tuple[float, float]]]:
+    turn = np.linspace(0, 2 * np.pi, 15)
+    head = zip(0.19 * np.cos(turn), 0.4 + 0.19 * np.sin(turn), strict=True)
+    body = [
+        *zip(0.33 * np.cos(turn[:8]), -0.12 + 0.28 * np.sin(turn[:8]), strict=True),
+        (-0.33, -0.5),
+        (0.33, -0.5),
+        (0.33, -0.12),
+    ]
+    return [[(column + x, y - 1.35 * row) for x, y in path] for path in (head, body)]
+
+
+def people_chart(counts: Sequence[tuple[str, int]]) -> Chart:
+    """A hundred people: the first kind dark, the last hollow, and any between grey, so that they differ in print."""
+    fills = [RAISES, *[PALE] * (len(counts) - 2), "white"]
+    marks, start = [], 0
+    for (name, people), fill in zip(counts, fills, strict=True):
+        paths = (path for place in range(start, start + people) for path in _person(place % 20, place // 20))
+        marks.append(Area(*strokes(paths), fill, name=f"{people} {name}", outline=INK))
+        start += people
+    description = "Of 100 people, " + ", ".join(mark.name for mark in marks)
+    return Chart(description, hidden(-0.6, 19.6), hidden(-6.1, 0.8), marks, 290, equal_axes=True)

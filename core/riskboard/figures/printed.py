@@ -1,0 +1,69 @@
+"""A chart as vector graphics, by matplotlib."""
+
+import io
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as DrawnAxis
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from riskboard.figures.chart import INK, PALE, Area, Axis, Chart, Labels, Line, Mark
+
+_POINTS_A_PIXEL = 0.75
+_DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
+_FOOTER_ROW, _BELOW_AXIS = 12, 34
+
+
+def _text(text: str) -> str:
+    """Matplotlib reads text between dollar signs as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def _draw(axes: Axes, mark: Mark) -> None:
+    x, y = np.array(mark.x, float), np.array(mark.y, float)
+    if isinstance(mark, Labels):
+        for at in zip(x, y, map(_text, mark.text), strict=True):
+            axes.text(*at, color=mark.colour, ha=mark.align, va="center", size=0.9 * mark.size * _POINTS_A_PIXEL)
+    elif isinstance(mark, Area):
+        axes.fill(x, y, fc=mark.colour, ec=mark.outline or "none", lw=0.6, alpha=mark.opacity, label=_text(mark.name))
+    elif isinstance(mark, Line):
+        axes.plot(x, y, _DASHES[mark.dash], color=mark.colour, lw=mark.width * _POINTS_A_PIXEL, label=_text(mark.name))
+    else:
+        axes.plot(x, y, "o", color=mark.colour, ms=mark.size * _POINTS_A_PIXEL, label=_text(mark.name), clip_on=False)
+
+
+def _set_up(drawn: DrawnAxis, axis: Axis) -> None:
+    drawn.set_label_text(_text(axis.title), size=9, color=INK)
+    drawn.set_tick_params(length=0, labelsize=8.5, labelcolor=INK)
+    if axis.ticks is not None:
+        drawn.set_ticks(list(axis.ticks), list(map(_text, axis.ticks.values())))
+    elif axis.percent:
+        drawn.set_major_formatter(PercentFormatter(1, decimals=0))
+    if axis.grid:
+        drawn.grid(color=PALE, linewidth=0.6)
+
+
+def svg(chart: Chart, width: int = 720) -> str:
+    figure = Figure((width / 96, (chart.height + 16 * len(chart.footer)) / 96), layout="constrained")
+    axes = figure.add_subplot(frame_on=False, axisbelow=True, aspect="equal" if chart.equal_axes else "auto")
+    for mark in chart.marks:
+        _draw(axes, mark)
+    _set_up(axes.xaxis, chart.x)
+    _set_up(axes.yaxis, chart.y)
+    axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
+    for row, (name, labels) in enumerate(chart.footer):
+        cells = [
+            (chart.x.low, name, -12, "right"),
+            *((x, text, 0, "center") for x, text in zip(labels.x, labels.text, strict=True)),
+        ]
+        for x, text, shift, align in cells:
+            axes.annotate(
+                _text(text), (x, 0), (shift, -_BELOW_AXIS - row * _FOOTER_ROW), xycoords=("data", "axes fraction"),
+                textcoords="offset points", ha=align, va="top", size=8.5, color=labels.colour,
+            )  # fmt: skip
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=8.5, handlelength=3)
+    drawing = io.StringIO()
+    figure.savefig(drawing, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    return drawing.getvalue()

@@ -1,0 +1,46 @@
+"""Blocks as HTML, and a whole report as one file that needs no script and makes no request."""
+
+import base64
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+
+from riskboard.reports.blocks import Block, Heading, Section, Table, Text
+from riskboard.wording import DISCLAIMER
+
+STYLE = files("riskboard.reports").joinpath("blocks.css").read_text()
+_PAGE = "body{font-family:system-ui,sans-serif;color:#1b2733;max-width:50rem;margin:2rem auto;padding:0 1rem}img{max-width:100%}"
+
+
+def _cells(tag: str, cells: Sequence[str]) -> str:
+    def lines(cell: str) -> str:
+        first, *others = map(escape, cell.split("\n"))
+        return first + "".join(f"<small>{line}</small>" for line in others)
+
+    return "<tr>" + "".join(f"<{tag}>{lines(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+
+def to_html(block: Block) -> str:
+    if isinstance(block, Heading):
+        return f'<h3 class="rb-heading">{escape(block.text)}</h3>'
+    if isinstance(block, Text):
+        return f'<p class="rb-{block.style}">{escape(block.text)}</p>'
+    if isinstance(block, Table):
+        body = "".join(_cells("td", row) for row in block.rows)
+        return f'<table class="rb-table"><thead>{_cells("th", block.headers)}</thead><tbody>{body}</tbody></table>'
+    from riskboard.figures.printed import svg
+
+    drawing = base64.b64encode(svg(block).encode()).decode()
+    return f'<img alt="{escape(block.description)}" src="data:image/svg+xml;base64,{drawing}">'
+
+
+def document(title: str, sections: Sequence[Section]) -> bytes:
+    body = "\n".join(f"<h2>{escape(name)}</h2>\n" + "\n".join(map(to_html, blocks)) for name, blocks in sections)
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<style>{_PAGE}{STYLE}</style></head>
+<body><h1>{escape(title)}</h1>
+{body}
+{to_html(Text(DISCLAIMER, "small"))}</body></html>
+""".encode()

@@ -1,0 +1,56 @@
+"""Tables for a spreadsheet program. Text stays text, and is never run as a formula."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping
+from typing import TextIO
+
+from riskboard.cancers import Cancer
+from riskboard.cohorts.roles import FOLLOW_UP, IDENTITY, Target
+from riskboard.findings import Choice
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_TEMPLATE_ROLES = ("centre", "year", "months", "outcome")
+
+
+def write_csv(rows: Iterable[Mapping[str, object]], stream: TextIO) -> None:
+    writer = csv.writer(stream, lineterminator="\n")
+    for number, row in enumerate(rows):
+        if not number:
+            writer.writerow(row)
+        writer.writerow(
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell for cell in row.values()
+        )
+
+
+def csv_bytes(rows: Iterable[Mapping[str, object]]) -> bytes:
+    write_csv(rows, stream := io.StringIO())
+    return stream.getvalue().encode("utf-8-sig")
+
+
+def template_columns(cancer: Cancer) -> list[Target]:
+    return [IDENTITY[0], *(role for role in FOLLOW_UP if role.name in _TEMPLATE_ROLES), *cancer.findings.values()]
+
+
+def template(cancer: Cancer) -> bytes:
+    """An Excel workbook with every column, a list to pick from for each choice, and a sheet that explains them."""
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(data := io.BytesIO(), {"in_memory": True}) as workbook:
+        patients, guide, bold = (
+            workbook.add_worksheet("Patients"),
+            workbook.add_worksheet("Guide"),
+            workbook.add_format({"bold": True}),
+        )
+        guide.write_row(0, 0, ("Column", "Meaning", "Accepted (leave a cell empty if unknown)", "Note"), bold)
+        guide.set_column(0, 3, 42)
+        patients.freeze_panes(1, 1)
+        for place, column in enumerate(template_columns(cancer)):
+            patients.write_string(0, place, column.name, bold)
+            patients.set_column(place, place, max(len(column.name) + 2, 12))
+            guide.write_row(place + 1, 0, (column.name, column.label, column.accepted, getattr(column, "help", "")))
+            if isinstance(column, Choice):
+                patients.data_validation(
+                    1, place, 100_000, place, {"validate": "list", "source": list(column.by_code), "show_error": False}
+                )
+    return data.getvalue()

@@ -1,0 +1,75 @@
+"""A worse finding never lowers the risk, whatever else is known or unknown."""
+
+import itertools
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import riskboard
+
+LADDERS = {
+    "endometrial": {
+        "stage": ["IA", "IB", "II", "IIIA", "IIIB", "IIIC1", "IIIC2", "IVA", "IVB"],
+        "grade": ["1", "2", "3"],
+        "invasion": ["none", "under_half", "half_or_more"],
+        "nodes": ["negative", "positive"],
+        "lvsi": ["none", "focal", "present", "substantial"],
+    },
+    "kidney": {
+        "pt": ["T1a", "T1b", "T2a", "T2b", "T3a", "T3b", "T3c", "T4"],
+        "grade": ["1", "2", "3", "4"],
+        "size_cm": [0.5, 2, 3.9, 4, 4.1, 5, 6.9, 7, 7.1, 10, 10.1, 18, 35],
+        "pn": ["N0", "N1", "N2"],
+        "necrosis": ["no", "yes"],
+    },
+}
+OTHERS = {
+    "endometrial": {"molecular_class": ["POLEmut", "NSMP", "MMRd", "p53abn"], "cytology": ["negative", "positive"]},
+    "kidney": {"sex": ["female", "male"], "ecog": ["0", "2"], "sarcomatoid": ["no", "yes"], "anaemia": ["no", "yes"]},
+}
+TYPES = {
+    "endometrial": ["endometrioid", "serous", "carcinosarcoma"],
+    "kidney": ["clear_cell", "papillary", "chromophobe"],
+}
+
+
+def assert_ordered(cancer, patients, name, before_surgery=False, model=None):
+    rows = pd.DataFrame([patient | {name: value} for patient in patients for value in LADDERS[cancer][name]])
+    scored = riskboard.score(cancer, rows, before_surgery=before_surgery, model=model).dropna(subset="risk_5y")
+    falls = scored.groupby(scored.index // len(LADDERS[cancer][name]))[["risk_5y", "recurrence_5y"]].diff().min(axis=1)
+    assert not (falls < -2e-6).any(), rows.loc[falls.idxmin()].to_dict() | {"fall": falls.min()}
+
+
+@pytest.mark.parametrize(
+    ("cancer", "before_surgery"), [("endometrial", False), ("endometrial", True), ("kidney", False)]
+)
+@settings(max_examples=40)
+@given(data=st.data())
+def test_worse_never_lowers(cancer, before_surgery, data):
+    optional = {name: st.sampled_from(values) for name, values in (LADDERS[cancer] | OTHERS[cancer]).items()}
+    patient = st.fixed_dictionaries(
+        {"age": st.integers(35, 89), "histology": st.sampled_from(TYPES[cancer])}, optional=optional
+    )
+    name = data.draw(st.sampled_from(list(LADDERS[cancer])))
+    assert_ordered(cancer, data.draw(st.lists(patient, min_size=6, max_size=6)), name, before_surgery)
+
+
+@pytest.mark.parametrize(("cancer", "name"), [("endometrial", "stage"), ("kidney", "pt"), ("kidney", "size_cm")])
+def test_a_stage_given_in_place_of_its_findings(cancer, name):
+    """The hard case: stage IB settles that invasion is deep, while stage II leaves it open."""
+    choices = {"histology": TYPES[cancer]} | {
+        k: [None, *v] for k, v in [*OTHERS[cancer].items(), *list(LADDERS[cancer].items())[1::3]]
+    }
+    patients = [
+        dict(zip(choices, values, strict=True)) | {"age": 60} for values in itertools.product(*choices.values())
+    ]
+    assert_ordered(cancer, patients[:: 1 + len(patients) // 500], name)
+
+
+@pytest.mark.parametrize("kind", ["lasso", "forest", "boosting"])
+@pytest.mark.parametrize("name", ["grade", "size_cm", "pn"])
+def test_a_hospitals_model_keeps_the_order(trained, kind, name):
+    patients = [{"age": age, "histology": "clear_cell", "pt": "T3a"} for age in (45, 75)]
+    assert_ordered("kidney", patients, name, model=trained(kind).model)
