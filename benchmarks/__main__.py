@@ -1,0 +1,19 @@
+"""`python -m benchmarks [NAME ...]` prints a Markdown table. A ratio under 1 means that Riskboard is the faster."""
+
+import sys
+from pkgutil import resolve_name
+
+BENCHMARKS = {
+    "pages": "pages:run",
+    "commands": "survival:commands",
+    "bootstrap": "survival:resampling",
+    "search": "survival:search",
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(BENCHMARKS)}.")
+    print("| Job | Riskboard | Baseline | Ratio | Note |\n|---|---|---|---|---|")
+    for name in sys.argv[1:] or BENCHMARKS:
+        for result in resolve_name(f"benchmarks.{BENCHMARKS[name]}")():
+            print(result, flush=True)

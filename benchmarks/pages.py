@@ -1,0 +1,108 @@
+"""Screens in Chromium, from launch to the first result and from an edit to its new result."""
+
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.timing import SHARED, Result
+
+_QUIET = (
+    "--server.address=127.0.0.1",
+    "--server.headless=true",
+    "--browser.gatherUsageStats=false",
+    "--server.fileWatcherType=none",
+)
+
+
+@contextmanager
+def launched(script: Path | None, path: str = "") -> Iterator[tuple[Page, float]]:
+    """A page on a fresh server, Riskboard's unless a script is given; and when the server was started."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    ours = ["riskboard", f"--port={port}", "--no-browser"]
+    command = ["streamlit", "run", str(script), f"--server.port={port}", *_QUIET] if script else ours
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(90_000)
+        start = time.perf_counter()
+        server = subprocess.Popen(
+            [sys.executable, "-m", *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        try:
+            for _ in range(3000):
+                with socket.socket() as probe:
+                    if not probe.connect_ex(("127.0.0.1", port)):
+                        break
+                time.sleep(0.02)
+            page.goto(f"http://127.0.0.1:{port}/{path}")
+            yield page, start
+        finally:
+            server.terminate()
+
+
+def see(page: Page, text: str) -> None:
+    page.wait_for_function("text => document.body.innerText.includes(text)", arg=text)
+
+
+def text_of(page: Page, selector: str) -> str:
+    return page.locator(selector).first.inner_text()
+
+
+def change(page: Page, selector: str, old: str) -> None:
+    page.wait_for_function("([s, old]) => (document.querySelector(s)?.innerText ?? old) !== old", arg=[selector, old])
+
+
+def edit_seconds(page: Page, label: str, values: list[float], selector: str) -> float:
+    """The median time from Enter to a new text in `selector`."""
+    times = []
+    for value in values:
+        time.sleep(0.7)
+        box, old = page.get_by_role("spinbutton", name=label), text_of(page, selector)
+        box.fill(str(value))
+        start = time.perf_counter()
+        box.press("Enter")
+        change(page, selector, old)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def baseline(name: str) -> tuple[float, float]:
+    with launched(SHARED / "baselines" / f"{name}_page.py") as (page, start):
+        see(page, "result 60")
+        first = time.perf_counter() - start
+        time.sleep(3)
+        return first, edit_seconds(page, "Age", list(range(61, 72)), '[data-testid="stMarkdown"]')
+
+
+def consultation() -> tuple[float, float]:
+    """The first result needs a patient, so its time includes a click on Example."""
+    with launched(None, "kidney") as (page, start):
+        page.wait_for_function(
+            "() => [...document.querySelectorAll('button')].find(b => b.innerText === 'Example')?.click() !== null && document.querySelector('.rb-number')",
+            polling=100,
+        )
+        first = time.perf_counter() - start
+        time.sleep(3)
+        return first, edit_seconds(page, "Age", [40, 80] * 5 + [40], ".rb-number")
+
+
+def run() -> Iterator[Result]:
+    ours, stock, empty = (
+        [statistics.median(column) for column in zip(*(measure() for _ in range(3)), strict=True)]
+        for measure in (consultation, lambda: baseline("stock"), lambda: baseline("bare"))
+    )
+    for place, what in enumerate(("Launch to first result", "Edit to its new result")):
+        yield Result(f"{what}, against the stock page", ours[place], stock[place])
+        yield Result(f"{what}, against an empty page", ours[place], empty[place])

@@ -1,0 +1,3 @@
+from pages.widgets.consultation import consultation
+
+consultation("endometrial")

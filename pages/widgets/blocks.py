@@ -1,0 +1,64 @@
+"""Blocks on a screen. Users' text reaches the page only through here, escaped, and never as Markdown."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from html import escape
+from itertools import groupby
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from riskboard.figures.chart import Chart
+from riskboard.figures.interactive import plotly_spec
+from riskboard.reports.blocks import Block, Section, Text
+from riskboard.reports.html import to_html
+
+
+def literal(text: str) -> str:
+    """For a widget's label, which Streamlit reads as Markdown."""
+    return re.sub(r"([\\`*_{}\[\]<>#!|~$:@&]|(?<=www)\.)", r"\\\1", text)
+
+
+def error(*messages: str) -> None:
+    if messages:
+        st.html("".join(f'<p class="rb-error" role="alert">{escape(message)}</p>' for message in messages))
+
+
+def watermark() -> None:
+    st.html('<div class="rb-watermark" role="note">Teaching only</div>')
+
+
+def show(blocks: Iterable[Block], key: str = "chart") -> None:
+    for place, (is_chart, run) in enumerate(groupby(blocks, lambda block: isinstance(block, Chart))):
+        if not is_chart:
+            st.html("".join(map(to_html, run)))
+            continue
+        for number, chart in enumerate(run):
+            assert isinstance(chart, Chart)
+            spec = plotly_spec(chart)
+            config = {"displayModeBar": False, "showSendToCloud": False}
+            st.plotly_chart(Figure(spec, _validate=False), theme=None, config=config, key=f"{key}-{place}-{number}")
+
+
+def tabs(views: Mapping[str, Callable[[], object]], key: str) -> None:
+    """Only the open tab is worked out."""
+    for tab, view in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view()
+
+
+def sections(report: Sequence[Section], key: str) -> None:
+    tabs({name: partial(show, parts, f"{key}-{name}") for name, parts in report}, key)
+
+
+def download(label: str, make: Callable[[], bytes], file_name: str) -> None:
+    """The file is made on the click, so that it is not served before it is asked for."""
+    st.download_button(
+        label, make, file_name, "application/octet-stream", key=f"{label}-{file_name}", on_click="ignore"
+    )
+
+
+def page_title(title: str, lead: str = "") -> None:
+    st.html(f'<h1 class="rb-page">{escape(title)}</h1>' + to_html(Text(lead)) * bool(lead))

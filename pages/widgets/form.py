@@ -1,0 +1,99 @@
+"""The form of findings, made from their definitions."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import streamlit as st
+
+from pages.widgets import state
+from pages.widgets.blocks import literal
+from riskboard.cancers.cancer import Shortcut
+from riskboard.findings import Choice, Finding, Number, Value
+
+_SECTIONS = ("Patient", "Tumour", "Spread", "Molecular tests")
+_DETAILS = {"Tumour": "Exact figures", "Spread": "Site by site", "Molecular tests": "Test by test"}
+_BUTTON_LETTERS = 16
+GUIDELINES_ONLY = "†"
+
+
+def _keep(findings: dict[str, Value], name: str, key: str) -> None:
+    if (value := st.session_state[key]) is None:
+        findings.pop(name, None)
+    else:
+        findings[name] = value
+
+
+def field(finding: Finding, findings: dict[str, Value], scope: str, mark: str = "", follows: str = "") -> None:
+    """One finding, which starts unknown and can be made unknown again."""
+    key, value = state.key(scope, finding.name), findings.get(finding.name)
+    unit = f" ({finding.unit})" if isinstance(finding, Number) and finding.unit else ""
+    label = f"{literal(finding.label)}{unit} {mark}".strip()
+    common: dict = {"key": key, "help": finding.help or None, "on_change": _keep, "args": (findings, finding.name, key)}
+    if isinstance(finding, Number):
+        # With limits on the widget, a number outside them would stay in the box beside the result for the last one.
+        st.session_state.setdefault(key, None if value is None else float(value))
+        st.number_input(label, value=None, step=float(finding.step), format="%g", placeholder="Unknown", **common)
+        return
+    assert isinstance(finding, Choice)
+    short = {code: code if code.isdigit() else finding.show(code) for code in finding.states}
+    if sum(map(len, short.values())) <= _BUTTON_LETTERS and len(short) <= 5 and (value is None or value in short):
+        st.segmented_control(
+            label, list(short), default=value, format_func=lambda code: literal(short[code]), width="stretch", **common
+        )
+    else:
+        # The widget starts from the session, since one with a default could not be cleared.
+        st.session_state.setdefault(key, value)
+        placeholder = f"{follows} (follows)" if follows else "Unknown"
+        st.selectbox(
+            label, list(finding.by_code), index=None, format_func=finding.show, placeholder=placeholder, **common
+        )
+
+
+def _apply(shortcut: Shortcut, findings: dict[str, Value]) -> None:
+    findings.update({name: value for name, value in shortcut.values.items() if name not in findings})
+    state.redraw()
+
+
+def form(
+    fields: Iterable[Finding],
+    findings: dict[str, Value],
+    scope: str,
+    unmodelled: Collection[str] = (),
+    shortcuts: Sequence[Shortcut] = (),
+    follows: Mapping[str, str] = {},
+) -> None:
+    def grid(members: Sequence[Finding]) -> None:
+        with st.container(key=f"grid-{scope}-{members[0].section}-{members[0].place}"):
+            for finding in members:
+                field(
+                    finding,
+                    findings,
+                    scope,
+                    GUIDELINES_ONLY * (finding.name in unmodelled),
+                    follows.get(finding.name, ""),
+                )
+
+    sections: dict[str, list[Finding]] = {section: [] for section in _SECTIONS}
+    for finding in fields:
+        sections.setdefault(finding.section, []).append(finding)
+    for section, members in sections.items():
+        details = [finding for finding in members if finding.place != "form"]
+        if members:
+            st.html(f'<h2 class="rb-section">{section}</h2>')
+        if shown := [finding for finding in members if finding.place == "form"]:
+            grid(shown)
+        for shortcut in shortcuts:
+            if shortcut.section == section and not findings.keys() >= shortcut.values.keys():
+                hint = "Answers “no” for each site that you have left unknown, other than the lymph nodes."
+                st.button(shortcut.label, help=hint, on_click=_apply, args=(shortcut, findings))
+        if details:
+            entered = sum(finding.name in findings for finding in details)
+            title = _DETAILS.get(section, "More") + f" ({entered} entered)" * bool(entered)
+            fold = st.expander(
+                title,
+                expanded=st.session_state.get(key := f"fold-{scope}-{section}", False),
+                key=key,
+                on_change="rerun",
+            )
+            if fold.open:
+                with fold:
+                    grid(details)

@@ -1,0 +1,48 @@
+"""Long work on a screen: progress while it runs, a way to cancel, and its result."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets import blocks, state
+from riskboard.studies.job import Job
+
+
+def _jobs() -> dict[str, Job]:
+    return state.held("jobs", dict)
+
+
+def start(name: str, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
+    forget(name)
+    _jobs()[name] = Job(work, *args, **kwargs)
+
+
+def forget(prefix: str) -> None:
+    """Stop and drop every job whose name starts so."""
+    for name in [name for name in _jobs() if name.startswith(prefix)]:
+        _jobs().pop(name).cancel()
+
+
+def running(name: str) -> bool:
+    return name in _jobs() and not _jobs()[name].status.finished
+
+
+@st.fragment(run_every=0.5)
+def _progress(name: str) -> None:
+    if not running(name):
+        st.rerun()
+    status = _jobs()[name].status
+    st.progress(min(status.done, 1.0), status.doing)
+    st.button("Cancel", key=f"cancel-{name}", on_click=forget, args=(name,))
+
+
+def result(name: str) -> Any:
+    """The job's result, or None after showing its progress or its error."""
+    if running(name):
+        _progress(name)
+    elif name in _jobs():
+        status = _jobs()[name].status
+        blocks.error(*filter(None, [status.error]))
+        return status.result
+    return None

@@ -1,0 +1,59 @@
+"""What surrounds every screen."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from html import escape
+from pathlib import Path
+from threading import Thread
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from riskboard.errors import InputError, log_safely
+from riskboard.wording import DISCLAIMER
+
+ASSETS = Path(__file__).parents[2] / "assets"
+_STYLE = (ASSETS / "style.css").read_text()
+_LOGO = (ASSETS / "logo.svg").read_text()
+_ICON = (ASSETS / "icon.svg").read_text()
+
+
+def _load() -> None:
+    from pages.widgets import consultation
+
+    consultation.warm_up()
+
+
+@asynccontextmanager
+async def warm_up(_app: object) -> AsyncIterator[None]:
+    """Load the models and the rules while the browser is still fetching the page."""
+    logging.getLogger("streamlit.error_util").disabled = True  # on_error logs in its place.
+    Thread(target=_load, daemon=True).start()
+    yield
+
+
+def on_error(error: Exception) -> bool:
+    """In place of Streamlit's own report, whose message could quote a patient's findings."""
+    if isinstance(error, InputError):
+        st.html(f'<p class="rb-error" role="alert">{escape(str(error))}</p>')
+    else:
+        log_safely(error)
+        st.error(
+            "Something went wrong in Riskboard. What you entered is kept. The server's log says where it happened."
+        )
+    return True
+
+
+def run(pages: list[StreamlitPage]) -> None:
+    from riskboard.reports.html import STYLE
+
+    page = st.navigation(pages, position="top")
+    st.set_page_config(f"{page.title} · Riskboard", _ICON, "wide")
+    st.logo(_LOGO)
+    st.html(f"<style>{_STYLE}{STYLE}</style>")
+    try:
+        page.run()
+    except InputError as error:
+        on_error(error)
+    st.html(f'<p class="rb-small rb-disclaimer">{DISCLAIMER}</p>')

@@ -1,0 +1,51 @@
+"""What one user has entered. It lives in that user's session, and nowhere else."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import streamlit as st
+
+from riskboard.findings import Value
+
+T = TypeVar("T")
+
+
+def held(key: str, start: Callable[[], T]) -> T:
+    if key not in st.session_state:
+        st.session_state[key] = start()
+    return st.session_state[key]
+
+
+@dataclass
+class Case:
+    """The patient on a cancer's screens. Widgets are drawn from it, so findings outlive the widgets."""
+
+    findings: dict[str, Value] = field(default_factory=dict)
+    after_surgery: bool = False
+    demonstration: bool = False
+    """Whether the patient is an example, for whom a teaching model may give a number."""
+
+
+def case(cancer: str) -> Case:
+    cases: dict[str, Case] = held("cases", dict)
+    return cases.setdefault(cancer, Case())
+
+
+def key(*parts: str) -> str:
+    """A widget's key. It changes whenever findings are set from outside the widgets, which makes them start afresh."""
+    return "-".join((*parts, str(held("edition", int))))
+
+
+def redraw() -> None:
+    st.session_state["edition"] = held("edition", int) + 1
+
+
+def open_case(cancer: str, opened: Case) -> None:
+    vars(case(cancer)).update(vars(opened))
+    redraw()
+
+
+def new_patient() -> None:
+    st.session_state["cases"] = {}
+    redraw()

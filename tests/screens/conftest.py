@@ -1,0 +1,71 @@
+import html
+import re
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.conftest import ROOT
+
+
+class Screen:
+    """The dashboard under AppTest, driven by what a user would read on it."""
+
+    def __init__(self, page):
+        self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).run()
+        self.go(page)
+
+    def settle(self):
+        self.app.run()
+        assert not self.app.exception
+        return self
+
+    def go(self, page):
+        self.app.switch_page(f"pages/{page}.py")
+        return self.settle()
+
+    def widget(self, label):
+        kinds = (
+            "button",
+            "selectbox",
+            "number_input",
+            "button_group",
+            "text_input",
+            "text_area",
+            "toggle",
+            "slider",
+            "radio",
+        )
+        return next(each for kind in kinds for each in self.app.get(kind) if each.label.startswith(label))
+
+    def click(self, label):
+        self.widget(label).click()
+        return self.settle()
+
+    def set(self, label, value):
+        self.widget(label).set_value(value)
+        return self.settle()
+
+    def tab(self, key, name):
+        self.app.session_state[key] = name
+        return self.settle()
+
+    def upload(self, data, name="file.csv", place=0):
+        self.app.get("file_uploader")[place].set_value((name, data, "application/octet-stream"))
+        return self.settle()
+
+    @property
+    def markup(self):
+        return " ".join(each.proto.body for each in self.app.get("html"))
+
+    @property
+    def text(self):
+        return " ".join(html.unescape(re.sub(r"<style>.*?</style>|<[^>]+>", " ", self.markup, flags=re.S)).split())
+
+    @property
+    def headline(self):
+        return next(map(html.unescape, re.findall(r'rb-number">([^<]+)', self.markup)), None)
+
+
+@pytest.fixture
+def screen():
+    return Screen

@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+import riskboard
+from riskboard.models import store
+from tests.conftest import ROOT
+
+EXAMPLES = json.loads((ROOT / "assets/examples.json").read_text())
+
+
+@pytest.mark.parametrize("cancer", ["endometrial", "kidney"])
+def test_every_finding_starts_unknown(screen, cancer):
+    page = screen(cancer)
+    values = [each.value for kind in ("number_input", "selectbox", "button_group") for each in page.app.get(kind)]
+    assert set(values) <= {None, "Before surgery", 60}
+    assert page.headline is None
+    assert "Enter the findings" in page.text
+
+
+@pytest.mark.parametrize("cancer", ["endometrial", "kidney"])
+def test_the_example_in_every_tab(screen, cancer):
+    page = screen(cancer).click("Example")
+    assert page.headline == riskboard.assess(cancer, EXAMPLES[cancer], before_surgery=cancer == "endometrial").headline
+    expected = {
+        "Curves": "Log-rank test", "Why": "SHAP", "Nomogram": "Death without recurrence", "Guidelines": "how far verified",
+        "Clear so far": "Year 5 (the next 2 years)", "Patient view": "Of 100 people", "Evidence": "CPTAC",
+    }  # fmt: skip
+    for tab, words in expected.items():
+        assert words in page.tab(f"detail-{cancer}", tab).text
+
+
+def test_before_surgery_is_presumed(screen):
+    page = screen("endometrial").click("Example")
+    assert "Presumed risk" in page.text
+    assert "Presumed" not in page.set("Findings are from", "After surgery").text
+    assert page.widget("LVSI").value == "focal"
+    assert page.widget("Tumour size").label.endswith("†")
+
+
+def test_findings_survive_a_change_of_screen_until_a_new_patient(screen):
+    page = screen("kidney").set("Age", 61).set("Grade", "3").set("Tumour size", 5.5)
+    headline = page.headline
+    page.go("endometrial").settle().go("kidney")
+    assert (page.headline, page.widget("Age").value, page.widget("Grade").value) == (headline, 61, "3")
+    page.go("endometrial").click("New patient").go("kidney")
+    assert (page.headline, page.widget("Age").value) == (None, None)
+
+
+def test_a_number_out_of_range_leaves_no_stale_risk(screen):
+    page = screen("kidney").click("Example").set("Age", 640)
+    assert page.headline is None
+    assert "outside the accepted 10 to 110 years" in page.text
+
+
+def test_the_shortcut_leaves_entered_findings_alone(screen):
+    page = screen("kidney").set("Tumour size", 3).click("No other spread")
+    assert page.widget("pT category").placeholder == "pT1a (follows)"
+
+
+def test_an_adopted_model_brings_its_own_fields(screen, trained):
+    store.adopt(trained("boosting").model)
+    page = screen("kidney").click("Example")
+    before = page.headline
+    assert "Your hospital's data" in page.text
+    assert page.set("Neutrophil-to-lymphocyte", 30).set("Microvascular", "yes").headline != before
+
+
+def test_a_teaching_model_shows_only_for_the_example(screen, trained):
+    store.adopt(trained("lasso").model.but(level="teaching"))
+    page = screen("kidney").set("Age", 61).set("Grade", "3").set("Tumour size", 5.5)
+    assert "Teaching only" not in page.text
+    assert 'rb-watermark"' in page.click("Example").markup
