@@ -15,6 +15,12 @@ def percent_range(low: float, high: float) -> str:
     return f"{percent(low)} to {percent(high)}"
 
 
+def percent_band(low: float, high: float) -> str:
+    """A published band, which may be open at one end or a single figure."""
+    a, b = f"{100 * low:.3g}", f"{100 * high:.3g}"
+    return f"{a}%" if a == b else f"under {b}%" if low == 0 else f"over {a}%" if high == 1 else f"{a}–{b}%"
+
+
 def period(months: float) -> str:
     years = months / 12
     return "1 year" if years == 1 else f"{years:g} years" if years.is_integer() else f"{months:g} months"

@@ -162,7 +162,10 @@ def test_too_many_rows(monkeypatch):
 
 @pytest.mark.parametrize("cancer", [ENDOMETRIAL, KIDNEY])
 def test_every_column_of_the_template_is_read_as_itself(cancer):
-    headers = [cell.value for cell in openpyxl.load_workbook(io.BytesIO(template(cancer)))["Patients"][1]]
+    headers = [
+        cell.value
+        for cell in openpyxl.load_workbook(io.BytesIO(template(Reader(cancer, outcomes=True))))["Patients"][1]
+    ]
     reader = Reader(cancer, outcomes=True)
     mapping, _ = reader.propose(reader.table(workbook([headers, ["A"]])))
     assert {header: column.target for header, column in mapping.columns.items()} == dict(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import riskboard
 from riskboard import InputError
 from riskboard.models import store
-from riskboard.models.model import Model
+from riskboard.models.file import model_from_json
 from riskboard.reports import consultation, html
 from riskboard.reports.study import training_report
 from tests.assessment.test_assessment import LARGE_TUMOUR
@@ -71,13 +71,12 @@ SHIPPED = store.shipped("kidney").to_json()
         (SHIPPED.replace(b'"format_version":1', b'"format_version":2'), "newer Riskboard"),
         (SHIPPED.replace(b'"name":"size_cm"', b'"name":"girth"'), "finding that Riskboard does not know"),
         (SHIPPED.replace(b'"slope":1.0', b'"slope":NaN'), "damaged"),
-        (b" " * (21 * 2**20), "larger than the limit"),
     ],
     ids=lambda _: "",
 )
 def test_refusals(data, message):
     with pytest.raises(InputError, match=message):
-        Model.from_json(data)
+        model_from_json(data)
 
 
 def damage(data, content):
@@ -100,7 +99,7 @@ def damage(data, content):
 @pytest.mark.parametrize("file", ["core/riskboard/models/shipped/kidney.json", "tests/data/model-format-1.json"])
 def test_a_damaged_model_is_refused_or_works(file, data):
     try:
-        model = Model.from_json(damage(data, json.loads((ROOT / file).read_bytes())))
+        model = model_from_json(damage(data, json.loads((ROOT / file).read_bytes())))
     except InputError:
         return
     assessment = riskboard.assess("kidney", LARGE_TUMOUR, model=model, demonstration=True)
@@ -112,6 +111,7 @@ def test_a_damaged_model_is_refused_or_works(file, data):
 def test_a_kill_while_saving_loses_nothing(tmp_path):
     path = tmp_path / "model.json"
     path.write_bytes(SHIPPED)
-    dying = "import os, sys, riskboard; os.fsync = lambda _: os._exit(9); riskboard.save_model(riskboard.load_model('endometrial'), sys.argv[1])"
+    dying = "import os, sys, riskboard; os.fsync = lambda _: os._exit(9)\n"
+    dying += "riskboard.save_model(riskboard.load_model('endometrial'), sys.argv[1])"
     assert subprocess.run([sys.executable, "-c", dying, path]).returncode == 9
     assert path.read_bytes() == SHIPPED

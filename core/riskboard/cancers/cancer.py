@@ -47,6 +47,8 @@ class Cancer:
     """Findings that no model uses, because they reach it through another."""
     calibration_groups: tuple[Guideline, Callable[[str], str | None]]
     """The guideline groups within which calibration is checked."""
+    board_guidelines: tuple[Guideline, ...]
+    """Those that a meeting's list shows."""
     tidy: Callable[[Patient], Patient] = lambda patient: patient
     """Apply the reporting conventions that hold before any rule is asked."""
     remarks: Callable[[Patient], list[str]] = lambda patient: []

@@ -53,6 +53,7 @@ ENDOMETRIAL = Cancer(
         *("abdominal_peritoneum", "distant"),
     ),
     calibration_groups=(guidelines.ESGO_2021, _helsinki_group),
+    board_guidelines=(guidelines.ESGO_2025,),
     tidy=_tidy,
     remarks=_remarks,
     before_surgery=BeforeSurgery(upstaging.moves, upstaging.NOTE),

@@ -33,6 +33,7 @@ KIDNEY = Cancer(
         guidelines.LEIBOVICH_2003,
         lambda score: leibovich_2003.group(int(score)) if score.isdigit() else None,
     ),
+    board_guidelines=(guidelines.LEIBOVICH_2003, guidelines.KEYNOTE_564),
     tidy=_tidy,
     required={"m": ("M0", "distant metastasis")},
     shortcuts=(

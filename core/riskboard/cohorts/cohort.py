@@ -1,12 +1,14 @@
 """A checked table of patients."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from riskboard.cancers import Cancer
+from riskboard.errors import InputError
 from riskboard.findings import Finding, Patient
 from riskboard.guidelines.knowledge import Knowledge
 from riskboard.survival.outcomes import DEATH, RECURRENCE, Outcomes
@@ -37,6 +39,8 @@ class Entry:
     year: float | None = None
     months: float | None = None
     status: int | None = None
+    roles: Mapping[str, Any] = field(default_factory=dict)
+    """The known cells of a study's own columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +60,21 @@ class Cohort:
         part = replace(self, entries=[self.entries[row] for row in rows])
         vars(part)["knowledge"] = [self.knowledge[row] for row in rows]
         return part
+
+    def before_surgery(self) -> "Cohort":
+        """Without the findings that only surgery gives."""
+        if self.cancer.before_surgery is None:
+            raise InputError(f"{self.cancer.label} cancer is assessed after surgery only.")
+        later = {name for name, finding in self.findings.items() if finding.needs_surgery}
+        entries = [
+            replace(
+                entry,
+                patient={name: value for name, value in entry.patient.items() if name not in later},
+                problems=tuple(problem for problem in entry.problems if problem.target not in later),
+            )
+            for entry in self.entries
+        ]
+        return replace(self, entries=entries)
 
     def knowing(self, more: Callable[[Knowledge], Knowledge]) -> "Cohort":
         """The same patients, with something more assumed of each."""

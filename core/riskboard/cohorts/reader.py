@@ -25,10 +25,22 @@ _EVENT_TIMES = ("recurrence_months", "recurrence_date", "death_months", "death_d
 
 
 class Reader:
-    def __init__(self, cancer: Cancer, *, outcomes: bool = False, extras: Sequence[Finding] = ()) -> None:
-        """`outcomes` asks for follow-up too. `extras` are the hospital's own predictors in the model to be used."""
+    def __init__(
+        self,
+        cancer: Cancer,
+        *,
+        outcomes: bool = False,
+        extras: Sequence[Finding] = (),
+        roles: Sequence[Target] = (),
+        repeated_ids: bool = False,
+    ) -> None:
+        """`outcomes` asks for follow-up too, and `roles` for other columns that are not findings.
+
+        `extras` are the hospital's own predictors in the model to be used.
+        """
         self.cancer, self.outcomes, self.extras = cancer, outcomes, tuple(extras)
-        self.headers = Headers((*IDENTITY, *cancer.findings.values(), *extras, *FOLLOW_UP))
+        self.roles, self.repeated_ids = tuple(role.name for role in roles), repeated_ids
+        self.headers = Headers((*IDENTITY, *cancer.findings.values(), *extras, *FOLLOW_UP, *roles))
 
     def table(self, data: bytes, sheet: str | None = None) -> Table:
         return read_table(data, self.headers.recognises, sheet)
@@ -38,7 +50,7 @@ class Reader:
 
     @property
     def targets(self) -> dict[str, Target]:
-        unwanted = () if self.outcomes else {role.name for role in FOLLOW_UP}
+        unwanted = () if self.outcomes else {role.name for role in FOLLOW_UP} - set(self.roles)
         return {name: target for name, target in self.headers.targets.items() if name not in unwanted}
 
     def cohort(self, table: Table, mapping: Mapping | None = None, notes: Sequence[str] = ()) -> Cohort:
@@ -50,7 +62,7 @@ class Reader:
         extras = {extra.name: extra for extra in self.extras}
         extras |= {name: s.target for name, s in sources.items() if isinstance(s.target, Finding) and s.is_extra}
         findings = [name for name in sources if name in self.cancer.findings or name in extras]
-        if not findings:
+        if not findings and not self.roles:
             raise InputError(
                 f"No column was recognised as a finding of {self.cancer.name} cancer. Use the template's headers, or a "
                 "mapping."
@@ -70,10 +82,11 @@ class Reader:
             if (number := table.row_numbers[index]) in table.overlong:
                 cause = "a row has more cells than the header"
                 row, problems = {}, [Problem("", f"{cause.capitalize()}, perhaps from a comma in a cell", "", cause)]
-            if name.casefold() in repeated:
+            if name.casefold() in repeated and not self.repeated_ids:
                 header = sources["patient_id"].header
                 problems.append(Problem(header, f"{quote(name)} is on more than one row", "patient_id", "repeated id"))
             follow = _follow_up(row, sources, problems) if self.outcomes else {}
+            follow["roles"] = {role: row[role] for role in self.roles if role in row}
             patient = {finding: row[finding] for finding in findings if finding in row}
             entries.append(
                 Entry(number, name if "patient_id" in sources else str(place), patient, tuple(problems), **follow)

@@ -1,10 +1,12 @@
 """The columns of a cohort that are not findings: who the patient is, and what happened to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from riskboard.cancers import ENDOMETRIAL
 from riskboard.findings import Choice, Finding, Level, Number
 from riskboard.findings.common import NO, YES, yes_no
+from riskboard.wording import in_sentence
 
 DAYS_A_MONTH = 365.25 / 12
 _RECURRENCE = r"(first)?(recurrence|relapse|progression|newtumoreventdx)"
@@ -72,3 +74,11 @@ FOLLOW_UP: tuple[Target, ...] = (
     _date("death_date", "Date of death", "death"),
     _date("last_contact_date", "Date of last contact", _LAST_CONTACT),
 )  # fmt: skip
+FINAL = tuple(
+    replace(
+        finding := ENDOMETRIAL.findings[name], name=f"final_{name}", label=f"Final {in_sentence(finding.label)}",
+        headers=f"(final|postop(erative)?|pathology)({name}|{finding.headers})",
+    )
+    for name in ("grade", "invasion", "stage")
+)  # fmt: skip
+"""What the hysterectomy found, where the findings themselves are from biopsy and MRI."""

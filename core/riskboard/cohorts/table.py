@@ -5,7 +5,7 @@ import datetime
 import io
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from riskboard.errors import InputError
@@ -36,6 +36,10 @@ class Table:
 
     def __getitem__(self, header: str) -> Sequence[str]:
         return self.columns[self.headers.index(header)]
+
+    def only(self, places: Sequence[int]) -> "Table":
+        columns = tuple([column[place] for place in places] for column in self.columns)
+        return replace(self, columns=columns, row_numbers=[self.row_numbers[place] for place in places])
 
 
 def read_table(data: bytes, recognises: Recognises, sheet: str | None = None) -> Table:
@@ -140,4 +144,4 @@ def _read_workbook(data: bytes, recognises: Recognises, sheet: str | None) -> Ta
         table = table_from_rows(rows(sheet), recognises)
     except (CalamineError, zipfile.BadZipFile):
         raise InputError("The workbook cannot be opened. It may be damaged, or protected by a password.") from None
-    return Table(table.headers, table.columns, table.row_numbers, table.overlong, sheet, sheets)
+    return replace(table, sheet=sheet, sheets=sheets)

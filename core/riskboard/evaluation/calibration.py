@@ -26,6 +26,16 @@ def agreement(label: str, outcomes: Outcomes, risk: np.ndarray, horizon: float) 
     return Agreement(label=label, patients=len(risk), events=events, predicted=risk.mean(), observed=observed)
 
 
+def by_risk(outcomes: Outcomes, risk: np.ndarray, horizon: float) -> list[Agreement]:
+    """In fifths of the predicted risk, or in tenths where there are events enough."""
+    parts = 10 if outcomes.event.sum() >= 300 else 5
+    part_of = np.searchsorted(np.quantile(risk, np.arange(1, parts) / parts), risk)
+    return [
+        agreement(f"{k + 1} of {parts}", outcomes[part_of == k], risk[part_of == k], horizon)
+        for k in np.unique(part_of)
+    ]
+
+
 def brier(outcomes: Outcomes, risks: np.ndarray, times: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """The Brier score with censoring weights, a row for each time, and a last row for its mean over the times.
 

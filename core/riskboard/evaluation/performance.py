@@ -130,7 +130,9 @@ def _subgroup(
     return Subgroup(factor=factor, agreement=calibration.agreement(label, own, risk, horizon), auc=auc)
 
 
-def _decision(outcomes: Outcomes, risk: np.ndarray, horizon: float, samples: int, seed: int) -> list[DecisionPoint]:
+def decision_curve(
+    outcomes: Outcomes, risk: np.ndarray, horizon: float, samples: int, seed: int
+) -> list[DecisionPoint]:
     thresholds = np.arange(1, 13) / 20
     # Nothing after the horizon matters, and only the order of censorings among events does: fewer times, less work.
     ends = np.unique(
@@ -172,8 +174,6 @@ def measure(
 
     harrell, uno, *rest = map(percentile, bootstrap(statistics, len(outcomes), samples, seed))
     (*aucs, auc), (*briers, brier) = rest[: len(times) + 1], rest[len(times) + 1 :]
-    parts = min(10 if outcomes.event.sum() >= 300 else 5, len(outcomes))
-    part_of = np.searchsorted(np.quantile(risk, np.arange(1, parts) / parts), risk)
     groups = groups_of(predictions.by(FIVE_YEARS), thresholds)
     return Performance(
         patients=len(outcomes),
@@ -191,11 +191,8 @@ def measure(
         overall=calibration.agreement("All patients", outcomes, risk, horizon),
         observed_over_expected=calibration.observed_over_expected(outcomes, risk, horizon),
         slope=calibration.slope(outcomes, risk, horizon),
-        calibration=[
-            calibration.agreement(f"{part + 1} of {parts}", outcomes[part_of == part], risk[part_of == part], horizon)
-            for part in np.unique(part_of)
-        ],
-        decision=_decision(outcomes, risk, horizon, samples, seed),
+        calibration=calibration.by_risk(outcomes, risk, horizon),
+        decision=decision_curve(outcomes, risk, horizon, samples, seed),
         curves=group_curves(outcomes, groups, predictions.months[-1]),
         log_rank_p=log_rank_p(outcomes, groups),
         subgroups=[

@@ -60,6 +60,15 @@ FINDINGS: tuple[Finding, ...] = (
         levels=(Level("never", "Never", NO), Level("former", "Former", r"ex|past"), Level("current", "Current", YES)),
         filler="smoker",
     ),
+    yes_no("lynch", "Lynch syndrome", "Patient", worse=0),
+    Choice(
+        name="biopsy_method", label="Biopsy method", section="Tumour", headers=r"biopsy(type)?",
+        levels=(
+            Level("office", "Office biopsy", r"pipelle|aspiration|endometrialbiopsy"),
+            Level("curettage", "Curettage", r"dc|dilat(at)?ionandcurettage"),
+            Level("hysteroscopy", "Hysteroscopic", r"hysteroscopic(biopsy|resection)"),
+        ),
+    ),
     Choice(
         name="histology", label="Histological type", section="Tumour",
         headers=r"histo(type|logic(al)?(sub)?type|logicdiagnosis)",
@@ -229,6 +238,7 @@ FINDINGS: tuple[Finding, ...] = (
     ),
     _percentage("pr_pct", "Progesterone receptor", "Other stains", cuts=(10,), worse=-1, headers=r"pg?r"),
     _percentage("pdl1_pct", "PD-L1", "Other stains"),
+    _percentage("ki67_pct", "Ki-67", "Other stains", worse=1),
     _stain("arid1a", "ARID1A"),
     _stain("her2", "HER2"),
     _stain("beta_catenin", "β-catenin"),
@@ -244,6 +254,7 @@ FINDINGS: tuple[Finding, ...] = (
         name="ca125", label="CA-125", section="Blood", unit="U/mL", low=0.1, high=50_000, cuts=(35,), worse=1,
         skewed=True, other_units={"kU/L": 1, "IU/mL": 1}, headers=r"serumca125",
     ),
+    Number(name="ca199", label="CA 19-9", section="Blood", unit="U/mL", low=0.1, high=50_000, worse=1, skewed=True),
     common.HAEMOGLOBIN,
     common.PLATELETS,
     common.LEUCOCYTES,

@@ -38,6 +38,10 @@ class Population(Record):
     def _chances(self) -> list[np.ndarray]:
         return [np.maximum(table, 1e-12) for table in self.chances]
 
+    def fits(self, variables: Sequence[Variable]) -> bool:
+        classes = len(self.shares)
+        return [list(map(len, table)) for table in self.chances] == [[len(v.levels)] * classes for v in variables]
+
     def _classes(self, known: Known, draws: int) -> np.ndarray:
         log_odds = sum(
             (np.log(mask @ table.T) for mask, table in zip(known.masks, self._chances, strict=True)),

@@ -100,10 +100,7 @@ class Predictor(Record):
     def _whole(self) -> Self:
         if self.knots[0] or FIVE_YEARS not in self.knots or any(a >= b for a, b in pairwise(self.knots)):
             raise ValueError("the knots must rise from 0 and include 60 months")
-        classes = len(self.population.shares)
-        if [list(map(len, table)) for table in self.population.chances] != [
-            [len(v.levels)] * classes for v in self.variables
-        ]:
+        if not self.population.fits(self.variables):
             raise ValueError("the population does not fit the variables")
         width = sum(variable.width for variable in self.variables)
         for cause in (self.recurrence, self.death):

@@ -1,16 +1,18 @@
 """The models on this machine, and which one each screen uses."""
 
+import getpass
 import os
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from pydantic import ValidationError
 
 from riskboard.errors import InputError
 from riskboard.files import read_bytes, write_bytes
-from riskboard.models.model import MAX_MEGABYTES, Model
+from riskboard.models.file import MAX_MEGABYTES, ModelFile, model_from_json
 from riskboard.record import Record
 
 _SHIPPED = Path(__file__).parent / "shipped"
@@ -19,6 +21,7 @@ _adopting = Lock()
 
 class Adoption(Record):
     when: datetime
+    who: str
     action: str
     stack: list[str]
     """The files adopted and not rolled back, the latest last. With none, the shipped model is in use."""
@@ -36,21 +39,22 @@ def home() -> Path:
 
 
 @lru_cache(maxsize=32)
-def _parse(path: Path, _changed: tuple[int, int]) -> Model:
-    return Model.from_json(read_bytes(path, MAX_MEGABYTES))
+def _parse(path: Path, _changed: tuple[int, int]) -> Any:
+    return model_from_json(read_bytes(path, MAX_MEGABYTES))
 
 
-def load(path: Path) -> Model:
+def load(path: Path) -> Any:
     if not path.is_file():
         raise InputError(f"There is no model file {path}.")
     return _parse(path.resolve(), (path.stat().st_mtime_ns, path.stat().st_size))
 
 
-def shipped(study: str) -> Model:
-    return load(_SHIPPED / f"{study}.json")
+def shipped(study: str) -> Any:
+    """None for a study that has no shipped model."""
+    return load(path) if (path := _SHIPPED / f"{study}.json").exists() else None
 
 
-def file_name(model: Model) -> str:
+def file_name(model: ModelFile) -> str:
     return f"{model.study}-{model.level}-{model.version}.json"
 
 
@@ -58,7 +62,7 @@ def _folder() -> Path:
     return home() / "models"
 
 
-def add(model: Model) -> Path:
+def add(model: ModelFile) -> Path:
     try:
         _folder().mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -68,11 +72,11 @@ def add(model: Model) -> Path:
     return path
 
 
-def holds(model: Model) -> bool:
+def holds(model: ModelFile) -> bool:
     return (_folder() / file_name(model)).exists()
 
 
-def local(study: str) -> tuple[list[Model], list[str]]:
+def local(study: str) -> tuple[list[Any], list[str]]:
     """The hospital's models, the newest first, and a message for each file that cannot be opened."""
     models, faults = [], []
     for path in sorted(_folder().glob(f"{study}-*.json"), key=lambda path: -path.stat().st_mtime):
@@ -100,24 +104,31 @@ def adopted(study: str) -> list[str]:
     return next((adoption.stack for adoption in reversed(history(study))), [])
 
 
-def _record(study: str, action: str, stack: list[str]) -> None:
-    entry = Adoption(when=datetime.now(UTC).replace(microsecond=0), action=action, stack=stack)
+def _account() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "this machine's user"
+
+
+def _record(study: str, who: str | None, action: str, stack: list[str]) -> None:
+    entry = Adoption(when=datetime.now(UTC).replace(microsecond=0), who=who or _account(), action=action, stack=stack)
     write_bytes(_history_path(study), _History(adoptions=[*history(study), entry]).model_dump_json(indent=1).encode())
 
 
-def adopt(model: Model) -> None:
+def adopt(model: ModelFile, who: str | None = None) -> None:
     with _adopting:
-        _record(model.study, f"Adopted {model.title}", [*adopted(model.study), add(model).name])
+        _record(model.study, who, f"Adopted {model.title}", [*adopted(model.study), add(model).name])
 
 
-def roll_back(study: str) -> None:
+def roll_back(study: str, who: str | None = None) -> None:
     with _adopting:
         if not (stack := adopted(study)):
             raise InputError("The shipped model is in use, so there is nothing to roll back.")
-        _record(study, f"Rolled back {stack[-1]}", stack[:-1])
+        _record(study, who, f"Rolled back {stack[-1]}", stack[:-1])
 
 
-def in_use(study: str, *, demonstration: bool = False) -> Model:
+def in_use(study: str, *, demonstration: bool = False) -> Any:
     """The latest adopted model. One for teaching counts only in a demonstration."""
     models = (load(_folder() / name) for name in reversed(adopted(study)))
     return next((model for model in models if demonstration or not model.is_teaching), None) or shipped(study)

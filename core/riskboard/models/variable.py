@@ -1,6 +1,6 @@
 """A finding as a model sees it, and what is known of a model's variables for each patient."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Literal, Self
@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from riskboard.cohorts import extras
 from riskboard.cohorts.cohort import Cohort
 from riskboard.findings import Choice, Finding, Number, State
 from riskboard.record import Record
@@ -24,6 +25,8 @@ class Variable(Record):
     edges: tuple[float, ...] = ()
     """The lowest value seen, the top of each point's bin, and so last the highest value seen."""
     log: bool = False
+    cut: float | None = None
+    """Where a number counts only as above this or not."""
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -44,6 +47,8 @@ class Variable(Record):
         return 1 if self.points else len(self.groups) - 1
 
     def _scaled(self, values: np.ndarray) -> np.ndarray:
+        if self.cut is not None:
+            return (values > self.cut).astype(float)
         values = np.clip(values, self.edges[0], self.edges[-1])
         return np.log(values + (self.edges[0] == 0)) if self.log else values
 
@@ -70,6 +75,22 @@ class Variable(Record):
             return finding.show(self.points[level])
         labels = [finding.show(state) for state in self.groups[level]]
         return f"{labels[0]}–{labels[-1]}" if self.worse and len(labels) > 2 else listed(labels, "or")
+
+
+def extras_of(variables: Sequence[Variable]) -> tuple[Finding, ...]:
+    """The hospital's own predictors among them, as findings."""
+    return tuple(
+        extras.extra(variable.name.removeprefix(extras.PREFIX), (state for group in variable.groups for state in group))
+        for variable in variables
+        if variable.name.startswith(extras.PREFIX)
+    )
+
+
+def check_variables(variables: Sequence[Variable], findings: Mapping[str, Finding]) -> None:
+    for variable in variables:
+        finding, states = findings.get(variable.name), {state for group in variable.groups for state in group}
+        if not finding or isinstance(finding, Number) != bool(variable.points) or not states <= set(finding.states):
+            raise ValueError("it uses a finding that Riskboard does not know")
 
 
 @dataclass(frozen=True)

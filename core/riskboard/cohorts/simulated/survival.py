@@ -1,47 +1,17 @@
-"""Teaching cohorts. The effects are invented, and the mix of patients is loosely that of the kidney and Helsinki papers."""
-
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias
+"""Teaching cohorts with follow-up. The effects are invented, and the mix of patients is loosely that of the papers."""
 
 import numpy as np
 
-from riskboard.cohorts.reader import SIMULATED_ID, SIMULATED_SOURCE
-from riskboard.cohorts.table import MAX_ROWS
-from riskboard.errors import InputError
-from riskboard.wording import listed
+from riskboard.cohorts.simulated.dice import Columns, Dice
 
-Columns: TypeAlias = dict[str, np.ndarray]
 _CENTRES = 23
-_NO_YES = ("no", "yes")
-
-
-class _Dice:
-    """Findings that go together, because each leans on one hidden severity."""
-
-    def __init__(self, patients: int, seed: int) -> None:
-        self.random, self.patients = np.random.default_rng(seed), patients
-        self.severity = self.random.normal(size=patients)
-
-    def normal(self, mean: float, sd: float, lean: float = 0) -> np.ndarray:
-        return mean + sd * (lean * self.severity + np.sqrt(1 - lean**2) * self.random.normal(size=self.patients))
-
-    def skewed(self, median: float, log_sd: float, lean: float = 0) -> np.ndarray:
-        return np.exp(self.normal(np.log(median), log_sd, lean))
-
-    def pick(self, levels: Sequence[str], shares: Sequence[float], lean: float = 0) -> np.ndarray:
-        from scipy.special import ndtri
-
-        return np.array(list(levels))[np.searchsorted(ndtri(np.cumsum(shares)[:-1]), self.normal(0, 1, lean))]
-
-    def yes(self, share: float, lean: float = 0) -> np.ndarray:
-        return self.pick(_NO_YES, (1 - share, share), lean)
 
 
 def _effect(column: np.ndarray, **log_hazard_ratios: float) -> np.ndarray:
     return np.select([column == level for level in log_hazard_ratios], list(log_hazard_ratios.values()))
 
 
-def _kidney(dice: _Dice) -> tuple[Columns, np.ndarray]:
+def _kidney(dice: Dice) -> tuple[Columns, np.ndarray]:
     size = dice.skewed(4.2, 0.55, 0.65).clip(0.8, 25).round(1)
     extent = dice.pick(("", "T3a", "T3b", "T4"), (0.75, 0.2, 0.04, 0.01), 0.7)
     confined = np.array(["T1a", "T1b", "T2a", "T2b"])[np.searchsorted((4, 7, 10), size)]
@@ -86,7 +56,7 @@ def _kidney(dice: _Dice) -> tuple[Columns, np.ndarray]:
     return c, log_hazard
 
 
-def _endometrial(dice: _Dice) -> tuple[Columns, np.ndarray]:
+def _endometrial(dice: Dice) -> tuple[Columns, np.ndarray]:
     histology = dice.pick(("endometrioid", "clear_cell", "serous", "carcinosarcoma"), (0.89, 0.03, 0.05, 0.03), 0.5)
     endometrioid = histology == "endometrioid"
     grade = dice.pick("123", (0.52, 0.29, 0.19), 0.55)
@@ -128,39 +98,28 @@ def _endometrial(dice: _Dice) -> tuple[Columns, np.ndarray]:
     return c, log_hazard
 
 
-_STUDIES: dict[str, Callable[[_Dice], tuple[Columns, np.ndarray]]] = {"endometrial": _endometrial, "kidney": _kidney}
-
-
-def simulate(study: str, patients: int = 1000, seed: int = 0, missing: float = 0.1) -> Iterator[dict[str, object]]:
-    """Rows that are marked as simulated twice: in their id, and in a column of their own."""
-    if study not in _STUDIES:
-        raise InputError(f"The study must be {listed(_STUDIES, 'or')}.")
-    if not (1 <= patients <= MAX_ROWS and seed >= 0 and 0 <= missing <= 0.5):
-        raise InputError(
-            f"Simulate 1 to {MAX_ROWS:,} patients, with a seed of 0 or more and at most half the findings missing."
-        )
-    dice = _Dice(patients, seed)
+def _followed(dice: Dice, findings: Columns, log_hazard: np.ndarray, missing: float) -> Columns:
     random = dice.random
-    findings, log_hazard = _STUDIES[study](dice)
-    centre = random.choice(_CENTRES, patients, p=(sizes := 1 / np.arange(3, _CENTRES + 3)) / sizes.sum())
-    year = random.integers(2005, 2021, patients)
+    centre = random.choice(_CENTRES, dice.patients, p=(sizes := 1 / np.arange(3, _CENTRES + 3)) / sizes.sum())
+    year = random.integers(2005, 2021, dice.patients)
     times = np.array([
-        np.minimum(random.exponential(75, patients) + 3, 12 * (2024 - year)),
-        60 * (random.exponential(size=patients) / (60 * np.exp(log_hazard + random.normal(0, 0.1, _CENTRES)[centre]))) ** 1.25,
+        np.minimum(random.exponential(75, dice.patients) + 3, 12 * (2024 - year)),
+        60 * (random.exponential(size=dice.patients) / (60 * np.exp(log_hazard + random.normal(0, 0.1, _CENTRES)[centre]))) ** 1.25,
         random.exponential(1 / (0.0006 * np.exp(0.07 * (findings["age"] - 61) + 0.3 * (findings["asa"].astype(int) - 2)))),
     ])  # fmt: skip
 
-    def with_gaps(name: str, values: np.ndarray) -> list[object]:
-        cells = np.char.mod("%g", values) if values.dtype.kind == "f" else values
-        return np.where((random.random(patients) < missing) & (name != "m"), "", cells).tolist()
-
-    columns: dict[str, Sequence[object]] = {
-        "patient_id": [f"{SIMULATED_ID}{number:06}" for number in range(1, patients + 1)],
-        "data_source": [SIMULATED_SOURCE] * patients,
-        "centre": [f"Centre {number + 1}" for number in centre],
-        "year": year.tolist(),
-        **{name: with_gaps(name, values) for name, values in findings.items()},
-        "months": times.min(0).clip(0.1).round(2).tolist(),
-        "outcome": np.array(["none", "recurrence", "death"])[times.argmin(0)].tolist(),
+    return {
+        "centre": np.char.add("Centre ", (centre + 1).astype(str)),
+        "year": year,
+        **{name: dice.with_gaps(values, missing * (name != "m")) for name, values in findings.items()},
+        "months": times.min(0).clip(0.1).round(2),
+        "outcome": np.array(["none", "recurrence", "death"])[times.argmin(0)],
     }
-    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+
+
+def kidney(dice: Dice, missing: float = 0.1) -> Columns:
+    return _followed(dice, *_kidney(dice), missing)
+
+
+def endometrial(dice: Dice, missing: float = 0.1) -> Columns:
+    return _followed(dice, *_endometrial(dice), missing)

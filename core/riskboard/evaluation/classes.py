@@ -1,0 +1,214 @@
+"""How well probabilities of classes do, where every patient's class is known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from riskboard.evaluation.bootstrap import Estimate, bootstrap, percentile
+from riskboard.evaluation.calibration import Agreement, by_risk
+from riskboard.record import Record, equally_long
+from riskboard.survival.incidence import Z
+from riskboard.survival.outcomes import Outcomes, share
+
+
+def as_outcomes(truth: np.ndarray) -> Outcomes:
+    """A yes or no as follow-up that is complete at time 1, so that the survival statistics apply."""
+    return Outcomes(np.ones(len(truth)), truth.astype(bool), np.zeros(len(truth), bool))
+
+
+def proportion(count: float, total: float) -> Estimate | None:
+    """With Wilson's interval."""
+    if not total:
+        return None
+    centre, margin = count + Z**2 / 2, Z * np.sqrt(count * (total - count) / total + Z**2 / 4)
+    return Estimate(
+        value=count / total, low=max(centre - margin, 0) / (total + Z**2), high=(centre + margin) / (total + Z**2)
+    )
+
+
+class Counts(Record):
+    """A two-by-two table."""
+
+    tp: Annotated[int, Field(ge=0)]
+    fp: Annotated[int, Field(ge=0)]
+    fn: Annotated[int, Field(ge=0)]
+    tn: Annotated[int, Field(ge=0)]
+
+    @classmethod
+    def of(cls, truth: np.ndarray, called: np.ndarray) -> "Counts":
+        tn, fp, fn, tp = np.bincount(2 * truth.astype(int) + called.astype(int), minlength=4)
+        return cls(tp=tp, fp=fp, fn=fn, tn=tn)
+
+    @property
+    def sensitivity(self) -> Estimate | None:
+        return proportion(self.tp, self.tp + self.fn)
+
+    @property
+    def specificity(self) -> Estimate | None:
+        return proportion(self.tn, self.tn + self.fp)
+
+    @property
+    def ppv(self) -> Estimate | None:
+        return proportion(self.tp, self.tp + self.fp)
+
+    @property
+    def npv(self) -> Estimate | None:
+        return proportion(self.tn, self.tn + self.fn)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.tp / max(2 * self.tp + self.fp + self.fn, 1)
+
+    @property
+    def kappa(self) -> float:
+        """Cohen's."""
+        by_chance = (self.tp + self.fp) * (self.fp + self.tn) + (self.tp + self.fn) * (self.fn + self.tn)
+        return 2 * (self.tp * self.tn - self.fn * self.fp) / max(by_chance, 1)
+
+
+def _by_score(
+    truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weight of cases, and of controls, at each distinct score from the lowest."""
+    order = np.argsort(scores)
+    starts = np.unique(scores[order], return_index=True)[1]
+    sorted_weights = np.ones((len(truth), 1)) if weights is None else weights[order]
+    cases = np.add.reduceat(sorted_weights * truth[order, None], starts)
+    return cases, np.add.reduceat(sorted_weights, starts) - cases
+
+
+def auc(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """The area under the ROC curve for each column of weights. Ties earn half credit."""
+    cases, controls = _by_score(truth, scores, weights)
+    return share((cases * (controls.cumsum(0) - controls / 2)).sum(0), cases.sum(0) * controls.sum(0), np.nan)
+
+
+def macro_auc(labels: np.ndarray, chances: np.ndarray) -> float:
+    """Each class against the rest, averaged over the classes that occur."""
+    return float(np.mean([auc(labels == label, chances[:, label])[0] for label in np.unique(labels)]))
+
+
+def roc(truth: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """False and true positive rates, from the highest threshold down."""
+    cases, controls = (np.append(0, each[::-1].cumsum()) for each in _by_score(truth, scores))
+    return controls / controls[-1], cases / cases[-1]
+
+
+def youden(truth: np.ndarray, scores: np.ndarray) -> float:
+    """The lowest score that is called positive where sensitivity plus specificity is greatest."""
+    false, true = roc(truth, scores)
+    return float(np.unique(scores)[::-1][np.argmax((true - false)[1:])])
+
+
+@dataclass(frozen=True)
+class DeLong:
+    """The AUCs of several scores on the same patients, with their covariance (DeLong, Biometrics 1988)."""
+
+    aucs: np.ndarray
+    covariance: np.ndarray
+
+    @classmethod
+    def of(cls, truth: np.ndarray, scores: Sequence[np.ndarray]) -> "DeLong":
+        def share_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:
+            return sum(np.searchsorted(np.sort(others), values, side) for side in ("left", "right")) / (2 * len(others))
+
+        cases = np.array([share_below(score[truth], score[~truth]) for score in scores])
+        controls = np.array([share_below(score[~truth], score[truth]) for score in scores])
+        return cls(cases.mean(1), np.atleast_2d(np.cov(cases) / truth.sum() + np.cov(controls) / (~truth).sum()))
+
+    def contrast(self, first: int, second: int | None = None) -> Estimate:
+        """One score's AUC, or its lead over another's."""
+        weights = np.eye(len(self.aucs))[first] - (0 if second is None else np.eye(len(self.aucs))[second])
+        value, margin = weights @ self.aucs, Z * np.sqrt(max(weights @ self.covariance @ weights, 0))
+        return Estimate(value=value, low=value - margin, high=min(value + margin, 1))
+
+    def p_value(self, first: int, second: int) -> float:
+        lead = self.contrast(first, second)
+        return 2 * NormalDist().cdf(-abs(lead.value) * Z / (lead.value - lead.low)) if lead.low < lead.value else 1.0
+
+
+class ClassResult(Record):
+    """One class against the rest."""
+
+    name: str
+    counts: Counts
+    auc: Estimate | None
+    pr_auc: float | None
+    calibration: list[Agreement]
+
+
+class ClassPerformance(Record):
+    patients: int
+    auc: Estimate | None
+    f1: Estimate | None
+    balanced_accuracy: Estimate | None
+    """These three are means over the classes, so the largest class counts no more than another."""
+    brier: float
+    calibration_error: float
+    """The mean gap between predicted and observed, over fifths of each class's probability."""
+    classes: list[ClassResult]
+    confusion: list[list[int]]
+    """True class by called class."""
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        return equally_long(self, self.classes, self.confusion, *self.confusion)
+
+
+def calls(chances: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The class whose probability is highest against its usual share. The plain highest would rarely be a rare class."""
+    return (chances / np.maximum(shares, 1e-9)).argmax(1)
+
+
+def macro_f1(labels: np.ndarray, called: np.ndarray) -> float:
+    return float(np.mean([Counts.of(labels == label, called == label).f1 for label in np.unique(labels)]))
+
+
+def measure_classes(
+    names: Sequence[str],
+    labels: np.ndarray,
+    chances: np.ndarray,
+    called: np.ndarray,
+    samples: int = 1000,
+    seed: int = 0,
+) -> ClassPerformance:
+    truth, said = (np.arange(len(names))[:, None] == each for each in (labels, called))
+    occurs = truth.any(1)
+
+    def statistics(weights: np.ndarray) -> np.ndarray:
+        aucs = np.array([auc(own, chances[:, label], weights) for label, own in enumerate(truth)])
+        hits, actual, calls = (each[occurs] @ weights for each in (truth & said, truth, said))
+        means = aucs[occurs], share(2 * hits, actual + calls, np.nan), share(hits, actual, np.nan)
+        return np.vstack([*(each.mean(0) for each in means), aucs])
+
+    def result(label: int) -> ClassResult:
+        cases, controls = (each[::-1, 0] for each in _by_score(truth[label], chances[:, label]))
+        return ClassResult(
+            name=names[label],
+            counts=Counts.of(truth[label], said[label]),
+            auc=aucs[label],
+            pr_auc=cases @ (cases.cumsum() / (cases + controls).cumsum()) / cases.sum() if occurs[label] else None,
+            calibration=by_risk(as_outcomes(truth[label]), chances[:, label], 1),
+        )
+
+    mean_auc, f1, balanced, *aucs = map(percentile, bootstrap(statistics, len(labels), samples, seed))
+    results = list(map(result, range(len(names))))
+    gaps = [
+        part.patients * abs(part.predicted - part.events / part.patients)
+        for each in results
+        for part in each.calibration
+    ]
+    return ClassPerformance(
+        patients=len(labels),
+        auc=mean_auc,
+        f1=f1,
+        balanced_accuracy=balanced,
+        brier=((chances - truth.T) ** 2).sum(1).mean(),
+        calibration_error=sum(gaps) / truth.size,
+        classes=results,
+        confusion=(truth.astype(int) @ said.T).tolist(),
+    )

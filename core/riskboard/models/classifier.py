@@ -1,0 +1,168 @@
+"""A model of which class a patient falls in, and its file."""
+
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, JsonValue, model_validator
+
+from riskboard.cancers import ENDOMETRIAL
+from riskboard.cohorts.derived import ESGO_GROUP
+from riskboard.evaluation.bootstrap import Estimate
+from riskboard.evaluation.classes import ClassPerformance, Counts
+from riskboard.findings import Finding
+from riskboard.guidelines.endometrial.fertility import CLASSES
+from riskboard.models.evidence import Flow
+from riskboard.models.file import ModelFile
+from riskboard.models.population import Population, Values
+from riskboard.models.predictor import MAX_VARIABLES
+from riskboard.models.scores import Linear, Trees
+from riskboard.models.variable import Known, Variable, check_variables, extras_of
+from riskboard.record import Record, equally_long
+
+RELAPSE_CLASSES = ("Early relapse", "Late relapse", "No relapse")
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
+
+
+class Calibration(Record):
+    """The probabilities are the softmax of slope × scores + offsets."""
+
+    slope: float
+    offsets: list[float]
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        return softmax(self.slope * scores + self.offsets)
+
+
+class Classifier(Record):
+    variables: Annotated[list[Variable], Field(min_length=1, max_length=MAX_VARIABLES)]
+    population: Population
+    scores: list[Annotated[Linear | Trees, Field(discriminator="shape")]]
+    """One for each class. Trees split on the columns of the variables' designs."""
+    calibration: Calibration
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        columns = [variable for variable in self.variables for _ in range(variable.width)]
+        fitting = all(score.fits(self.variables if isinstance(score, Linear) else columns) for score in self.scores)
+        if not (fitting and columns and self.population.fits(self.variables)):
+            raise ValueError("its parts do not fit its variables")
+        return equally_long(self, self.scores, self.calibration.offsets)
+
+    @property
+    def draws(self) -> int:
+        return 256 if isinstance(self.scores[0], Linear) else 32
+
+    def chances(self, values: Values) -> np.ndarray:
+        """With the classes on a last axis."""
+        designs = (variable.design(own) for variable, own in zip(self.variables, values, strict=True))
+        columns = [column for design in designs for column in np.moveaxis(design, -1, 0)]
+        scores = (score(self.variables, values if isinstance(score, Linear) else columns) for score in self.scores)
+        return self.calibration(np.stack(np.broadcast_arrays(*scores), axis=-1))
+
+    def draw(self, known: Known) -> Values:
+        return self.population.draw(self.variables, known, self.draws)
+
+    def predict(self, known: Known) -> np.ndarray:
+        """Patients × classes, averaged over what each unknown finding could be."""
+        return np.vstack(
+            [self.chances(self.draw(known[start : start + 256])).mean(1) for start in range(0, len(known), 256)]
+        )
+
+
+class Contender(Record):
+    strategy: str
+    algorithm: str
+    setting: str
+    cross_validated_auc: float
+    auc: float
+    f1: float
+    sensitivity: float
+    accuracy: float
+    """These four are on the test patients, and the first three are means over the classes."""
+
+
+class Influence(Record):
+    """One finding's SHAP values, among made-up patients who stand for the cohort."""
+
+    label: str
+    values: list[float]
+    """Each patient's value of the finding, from 0 for the lowest to 1."""
+    shap: Annotated[list[list[float]], Field(min_length=3, max_length=3)]
+    """By class, then patient."""
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        return equally_long(self, self.values, *self.shap)
+
+
+class GroupCall(Record):
+    """One method's yes or no for one final group."""
+
+    method: str
+    group: int
+    counts: Counts
+    auc: float | None
+
+
+class ClassEvidence(Record):
+    flow: Flow
+    settings: dict[str, JsonValue]
+    method: list[str]
+    cautions: list[str]
+    performance: ClassPerformance
+    checks: dict[str, ClassPerformance] = {}
+    """The same model on parts of the held-out patients, and the same method on later years."""
+    uncalibrated_error: float | None = None
+    contenders: list[Contender] = []
+    chosen_findings: dict[str, list[str]] = {}
+    influences: list[Influence] = []
+    stability: float | None = None
+    """The mean rank correlation of the findings' importance between the folds' models."""
+    concordance: list[Annotated[list[int], Field(min_length=5, max_length=5)]] = []
+    calls: list[GroupCall] = []
+    imputation_errors: dict[str, float] = {}
+
+
+class ClassModel(ModelFile):
+    study: Literal["relapse-timing", "fertility"]
+    algorithm: str
+    presumed_group: bool = False
+    """Whether it was trained without the findings that only surgery gives."""
+    classifier: Classifier
+    evidence: ClassEvidence
+
+    DECIDING = {"classifier", "presumed_group"}
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        check_variables(self.classifier.variables, self.findings)
+        return equally_long(self, self.classifier.scores, self.classes, self.evidence.performance.classes)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return CLASSES if self.study == "fertility" else RELAPSE_CLASSES
+
+    @cached_property
+    def extras(self) -> tuple[Finding, ...]:
+        return extras_of(self.classifier.variables)
+
+    @cached_property
+    def findings(self) -> dict[str, Finding]:
+        return {**ENDOMETRIAL.findings, **{extra.name: extra for extra in (*self.extras, ESGO_GROUP)}}
+
+    @property
+    def method(self) -> str:
+        return self.algorithm
+
+    @property
+    def patients(self) -> int:
+        return self.evidence.flow.included
+
+    @property
+    def auc(self) -> Estimate | None:
+        return self.evidence.performance.auc
