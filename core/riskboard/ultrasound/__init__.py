@@ -1,0 +1,1 @@
+"""From a scan and its outline to features and the Rad-score."""

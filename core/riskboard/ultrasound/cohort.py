@@ -1,0 +1,140 @@
+"""A table of scans with their masks, in a folder or a zip, and the features of each."""
+
+import hashlib
+import io
+import posixpath
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from joblib import Parallel, delayed
+
+from riskboard.cohorts.cohort import Entry
+from riskboard.cohorts.roles import Text
+from riskboard.errors import InputError
+from riskboard.files import read_bytes
+from riskboard.findings import Number
+from riskboard.findings.common import NO, YES, yes_no
+from riskboard.findings.spelling import quote
+from riskboard.ultrasound.features import features
+from riskboard.ultrasound.formats import read_scan
+from riskboard.ultrasound.outline import check_outline, outline_from, size_of
+from riskboard.ultrasound.scan import MAX_MEGABYTES, SPACING_MM, checked_spacing
+
+MAX_ZIP_MEGABYTES = 1000
+MAX_SCANS = 20_000
+ROLES = (
+    Text("image", "Scan file", r"image(file|filename|path)|scan"),
+    Text("mask", "Mask file", r"mask(1|file|filename|path)|segmentation"),
+    Text("mask_2", "Second reader's mask file", ""),
+    Text("segment", "Segment of the mask", ""),
+    yes_no("label", "Label", "Scan", no=NO + "|benign", yes=YES + "|malignant"),
+    Number(name="spacing_mm", label="Pixel spacing", section="Scan", unit="mm", low=SPACING_MM[0], high=SPACING_MM[1], headers="spacing"),
+    Number(name="frame", label="Frame of a cine", section="Scan", low=1, high=100_000, whole=True),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def __call__(self, name: str) -> bytes:
+        return read_bytes(self.path / name.replace("\\", "/"), MAX_MEGABYTES)
+
+
+@dataclass(frozen=True)
+class Archive:
+    """A zip, read in memory. Nothing is unpacked to disk, so no name in it can lead anywhere."""
+
+    data: bytes
+
+    def __reduce__(self) -> tuple:
+        return Archive, (self.data,)
+
+    @cached_property
+    def _zip(self) -> zipfile.ZipFile:
+        try:
+            return zipfile.ZipFile(io.BytesIO(self.data))
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            raise InputError("The file is not a zip, or it is damaged.") from None
+
+    @cached_property
+    def table_name(self) -> str:
+        names = [name for name in self._zip.namelist() if not posixpath.basename(name).startswith(".")]
+        tables = [name for name in names if name.lower().endswith((".csv", ".tsv", ".xlsx"))]
+        tables = [name for name in tables if posixpath.basename(name).lower().startswith("cases.")] or tables
+        if len(tables) != 1:
+            raise InputError("The zip must hold one table, cases.csv, with the scans and masks that it names.")
+        return tables[0]
+
+    def __call__(self, name: str) -> bytes:
+        inside = posixpath.normpath(posixpath.join(posixpath.dirname(self.table_name), name.replace("\\", "/")))
+        try:
+            if self._zip.getinfo(inside).file_size > MAX_MEGABYTES * 2**20:
+                raise InputError(f"{quote(name)} unpacks to more than the limit of {MAX_MEGABYTES} MB.")
+            with self._zip.open(inside) as file:
+                return file.read(MAX_MEGABYTES * 2**20)
+        except KeyError:
+            raise InputError(f"The zip has no file {quote(name)}.") from None
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError):
+            raise InputError(f"{quote(name)} is damaged, or protected by a password.") from None
+
+    @property
+    def table(self) -> bytes:
+        return self(posixpath.basename(self.table_name))
+
+
+def _measure(key: str, files: dict[str, bytes], roles: dict[str, Any], names: Sequence[str]) -> tuple[str, Any]:
+    """A scan's features by each reader and its area; or else the message that says why not."""
+    try:
+        scan, found = read_scan(files["image"]), {}
+        for role in [role for role in ("mask_2", "mask") if role in files]:
+            chosen = int(roles["frame"]) - 1 if "frame" in roles else None
+            mask, frame = outline_from(read_scan(files[role]), scan, chosen, roles.get("segment"))
+            check_outline(mask)
+            spacing = checked_spacing(roles["spacing_mm"]) if "spacing_mm" in roles else scan.spacing(mask)
+            values = features(scan.frame(frame), mask, spacing, names)
+            found[role] = [values[name] for name in names]
+        return key, found | {"area": size_of(mask, spacing).area_mm2}
+    except InputError as error:
+        return key, str(error)
+
+
+def extract(
+    entries: Sequence[Entry],
+    read: Callable[[str], bytes],
+    names: Sequence[str],
+    kept: MutableMapping[str, Any],
+    parallel: Parallel,
+    progress: Callable[[float], None],
+) -> list[Any]:
+    """For each row, what `_measure` gives. `kept` holds finished scans by their content, so a run can resume."""
+    if len(entries) > MAX_SCANS:
+        raise InputError(f"There are more than the limit of {MAX_SCANS:,} scans.")
+    keys: list[str] = []
+    faults: dict[str, str] = {}
+
+    def jobs() -> Iterator[Any]:
+        for entry in entries:
+            try:
+                if not {"image", "mask"} <= set(entry.roles):
+                    raise InputError("The scan or its mask is not named.")
+                files = {role: read(entry.roles[role]) for role in ("image", "mask", "mask_2") if role in entry.roles}
+            except InputError as error:
+                keys.append(key := f"row {entry.row}")
+                faults[key] = str(error)
+                continue
+            roles = {role: entry.roles[role] for role in ("frame", "segment", "spacing_mm") if role in entry.roles}
+            digests = [hashlib.sha256(content).hexdigest() for content in files.values()]
+            keys.append(key := hashlib.sha256(repr((digests, roles, names)).encode()).hexdigest())
+            if key not in kept:
+                yield delayed(_measure)(key, files, roles, names)
+
+    for key, result in parallel(jobs()):
+        kept[key] = result
+        progress(len(keys) / len(entries))
+    return [faults[key] if key in faults else kept[key] for key in keys]

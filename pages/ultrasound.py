@@ -1,0 +1,170 @@
+"""An ultrasound scan, its outline, and the Rad-score."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.widgets import blocks, spreadsheet, state
+from pages.widgets.case_bar import case_bar, offer_demonstration
+from pages.widgets.form import field
+from pages.widgets.outliner import data_uri, outliner
+from pages.widgets.scan_state import Outlined
+from riskboard.assessment.ultrasound import FOR_WHOM, RadScore
+from riskboard.cancers import ENDOMETRIAL
+from riskboard.errors import InputError
+from riskboard.models import store
+from riskboard.reports import ultrasound as views
+from riskboard.reports.blocks import Text
+from riskboard.reports.spreadsheet import csv_bytes
+from riskboard.ultrasound import outline
+from riskboard.ultrasound.example import example
+from riskboard.ultrasound.formats import read_scan
+from riskboard.ultrasound.scan import MAX_MEGABYTES
+
+case = state.case("endometrial")
+model = store.in_use("ultrasound", demonstration=case.demonstration)
+
+
+def take_scan(data: bytes) -> None:
+    (scan := read_scan(data)).frame(0)
+    case.scan, case.demonstration = Outlined(scan), False
+    state.redraw()
+
+
+def take_mask(work: Outlined, data: bytes) -> None:
+    mask = read_scan(data)
+    segment = next(iter(outline.segments(mask)), None)
+    _, frame = outline.outline_from(
+        mask, work.scan, work.index if mask.frames == 1 and not mask.header else None, segment
+    )
+    work.mask_file, work.segment = mask, segment
+    work.show_frame(frame)
+    state.redraw()
+
+
+def redo(work: Outlined, *, adjust: bool) -> None:
+    work.points, work.mask_file = outline.traced(work.mask()) if adjust else [], None
+
+
+def scale(work: Outlined) -> bool:
+    """Lets the user set the scale, and says whether a distance is being marked."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        key = state.key("spacing", str(work.spacing_mm))
+        st.number_input(
+            "Spacing (mm a pixel)", value=work.spacing_mm, step=0.01, format="%.5g", key=key, width=170,
+            placeholder="From the file" if work.scan.regions else "Needed", on_change=lambda: setattr(work, "spacing_mm", st.session_state[key]),
+        )  # fmt: skip
+        marking = st.toggle("Mark a known distance", key=state.key("marking"))
+        if (
+            marking
+            and len(work.marked) == 2
+            and (known := st.number_input("Between the marks (mm)", 0.1, 500.0, None, width=170))
+        ):
+            st.button("Use it", on_click=lambda: (work.measure(known), state.redraw()))
+    return marking
+
+
+def editor(work: Outlined) -> None:
+    picture = st.container()
+    if (
+        work.scan.frames > 1
+        and (index := st.slider("Frame", 1, work.scan.frames, work.index + 1, key=state.key("frame")) - 1) != work.index
+    ):
+        work.show_frame(index)
+    if work.mask_file and len(names := list(outline.segments(work.mask_file))) > 1:
+        work.segment = st.selectbox("Segment", names, names.index(str(work.segment)))
+    with st.container(horizontal=True):
+        st.button("Clear the outline", on_click=partial(redo, work, adjust=False))
+        if work.mask_file:
+            st.button("Adjust by hand", on_click=partial(redo, work, adjust=True))
+        with st.popover("Open a mask"):
+            spreadsheet.upload("PNG, NIfTI or .seg.nrrd", "mask", partial(take_mask, work), (), MAX_MEGABYTES)
+        with st.popover("Another scan"):
+            spreadsheet.upload("DICOM, PNG, JPEG, NRRD or NIfTI", "scan", take_scan, (), MAX_MEGABYTES)
+    marking = scale(work)
+    with picture:
+        if marking:
+            outliner(
+                work.picture,
+                work.scan.shape,
+                work.marked,
+                "distance",
+                state.key("marks"),
+                partial(setattr, work, "marked"),
+            )
+        elif work.mask_file:
+            try:
+                shown = data_uri(outline.png(outline.overlaid(work.frame, work.mask())))
+            except InputError:
+                shown = work.picture
+            st.html(f'<img class="rb-scan" alt="The scan with its outline" src="{shown}">')
+        else:
+            outliner(
+                work.picture,
+                work.scan.shape,
+                work.points,
+                "outline",
+                state.key("outline"),
+                partial(setattr, work, "points"),
+            )
+
+
+def nomogram(result: RadScore) -> None:
+    if model.logistic is None and case.demonstration:
+        result = RadScore(store.shipped("ultrasound"), result.frame, result.mask, result.spacing)
+    findings = {**ENDOMETRIAL.findings, **{extra.name: extra for extra in model.extras}}
+    with st.container(key="grid-ultrasound"):
+        for name in dict.fromkeys(("histology", "grade", *(variable.name for variable in model.variables))):
+            field(findings[name], case.findings, "ultrasound")
+    try:
+        blocks.show(views.nomogram(result.model, result.chance(case.findings, demonstration=case.demonstration)))
+    except InputError as error:
+        blocks.show([Text(str(error))])
+        if not case.demonstration and (model.is_teaching or not model.logistic):
+            offer_demonstration(case)
+    else:
+        if result.model.is_teaching:
+            blocks.watermark()
+
+
+def exports(result: RadScore) -> None:
+    blocks.show(
+        [Text("The picture holds only the crop around the outline, since names are burned into the rest of a frame.")]
+    )
+    with st.container(horizontal=True):
+        blocks.download("Mask", partial(outline.png, result.mask), "mask.png")
+        blocks.download("Picture", partial(outline.export_crop, result.frame, result.mask), "outline.png")
+        blocks.download(
+            "All 837 features",
+            lambda: csv_bytes({"feature": k, "value": v} for k, v in result.all_features().items()),
+            "features.csv",
+        )
+
+
+left, right = st.columns((45, 55), gap="medium")
+with left:
+    case_bar(
+        "Ultrasound",
+        "endometrial",
+        "ultrasound",
+        lambda new: setattr(new, "scan", Outlined(*example(), is_example=True)),
+    )
+    if case.scan:
+        editor(case.scan)
+    else:
+        spreadsheet.upload("A scan: DICOM, PNG, JPEG, NRRD or NIfTI", "scan", take_scan, (), MAX_MEGABYTES)
+with right:
+    try:
+        if not case.scan:
+            raise InputError(f"Open a scan and outline the tumour, to get the published Rad-score. {FOR_WHOM}")
+        found = case.scan.result(model)
+        blocks.show([*views.summary(found), *(Text(warning, "notice") for warning in found.warnings)])
+    except InputError as error:
+        blocks.show([Text(str(error), "lead")])
+    else:
+        tabs = {
+            "Nomogram": partial(nomogram, found),
+            "The seven terms": lambda: blocks.show(views.terms(found)),
+            "Download": partial(exports, found),
+        }
+        blocks.tabs(tabs, "detail-ultrasound")

@@ -1,0 +1,66 @@
+"""One patient's scan and outline. The file's bytes and name are not kept."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from pages.widgets.outliner import data_uri
+from riskboard.assessment.ultrasound import RadScore
+from riskboard.errors import InputError
+from riskboard.models.lvsi import LvsiModel
+from riskboard.ultrasound import outline
+from riskboard.ultrasound.outline import Points
+from riskboard.ultrasound.scan import Scan, checked_spacing
+
+
+@dataclass
+class Outlined:
+    scan: Scan
+    points: Points = field(default_factory=list)
+    index: int = 0
+    mask_file: Scan | None = None
+    segment: str | None = None
+    spacing_mm: float | None = None
+    marked: Points = field(default_factory=list)
+    is_example: bool = False
+    _last: RadScore | None = None
+
+    def show_frame(self, index: int) -> None:
+        self.index = index
+        for cached in ("frame", "picture"):
+            vars(self).pop(cached, None)
+
+    @cached_property
+    def frame(self) -> np.ndarray:
+        return self.scan.frame(self.index)
+
+    @cached_property
+    def picture(self) -> str:
+        return data_uri(outline.png(outline.overlaid(self.frame)))
+
+    def mask(self) -> np.ndarray:
+        if self.mask_file:
+            return outline.outline_from(self.mask_file, self.scan, self.index, self.segment)[0]
+        return outline.rasterised(self.points, self.scan.shape)
+
+    def measure(self, millimetres: float) -> None:
+        self.spacing_mm = millimetres / max(math.dist(*self.marked), 1)
+
+    def result(self, model: LvsiModel) -> RadScore:
+        """The same object for as long as nothing changes, so that its features are worked out once."""
+        if not self.mask_file and len(self.points) < 3:
+            raise InputError("Outline the tumour: trace around it, or tap its border point by point.")
+        outline.check_outline(mask := self.mask())
+        spacing = self.scan.spacing(mask) if self.spacing_mm is None else checked_spacing(self.spacing_mm)
+        last = self._last
+        if not (
+            last
+            and last.model is model
+            and last.frame is self.frame
+            and last.spacing == spacing
+            and np.array_equal(last.mask, mask)
+        ):
+            last = self._last = RadScore(model, self.frame, mask, spacing)
+        return last
