@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from riskboard.evaluation.bootstrap import Estimate
 from riskboard.evaluation.calibration import Agreement
 from riskboard.evaluation.groups import ThresholdCurves, Thresholds
-from riskboard.evaluation.performance import Performance
+from riskboard.evaluation.performance import DecisionPoint, Performance
 from riskboard.figures.chart import (
     GREY,
     LOWERS,
@@ -56,8 +56,7 @@ def over_time_chart(performance: Performance) -> Chart:
     )
 
 
-def decision_chart(performance: Performance) -> Chart:
-    points = performance.decision
+def decision_chart(points: Sequence[DecisionPoint]) -> Chart:
     x = [point.threshold for point in points]
     top = 1.15 * max([0.02, *(point.model.high for point in points if point.model)])
     marks = [

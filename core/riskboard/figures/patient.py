@@ -75,7 +75,7 @@ def _ruler(
     return paths, labels
 
 
-def nomogram_chart(scale: Scale, title: str) -> Chart:
+def nomogram_chart(scale: Scale, title: str, *, patient: bool = True) -> Chart:
     def on_total(points: float) -> float:
         return 100 * points / scale.most
 
@@ -104,15 +104,19 @@ def nomogram_chart(scale: Scale, title: str) -> Chart:
     settled = [(low, y) for low, high, y in own if high <= low + 1e-9] + [(total, total_row), (total, total_row - 1)]
     x, y, text = zip(*(label for _, labels in drawn for label in labels), strict=True)
     scored = [*(span(axis.low, axis.high) for axis in scale.axes), f"{scale.total:.0f}", percent(scale.risk)]
-    marks: list[Mark] = [
-        *([Area(*boxes(spans, 0.22), RAISES, opacity=0.35, name="What it could be")] if spans else []),
+    blank: list[Mark] = [
         Line(*strokes(path for paths, _ in drawn for path in paths), GREY, width=1),
         Labels(x, y, text, GREY, size=11),
+    ]
+    marks: list[Mark] = [
+        *([Area(*boxes(spans, 0.22), RAISES, opacity=0.35, name="What it could be")] if spans else []),
+        *blank,
         Line([total, total], [total_row, total_row - 1], RAISES, dash="dot", width=1.5),
         Points([x for x, _ in settled], [y for _, y in settled], RAISES, "This patient"),
         Labels([118] * len(scored), range(-1, total_row - 2, -1), scored, RAISES, "right", 13),
     ]
-    labels = ["Points", *(_named(axis.label, axis.stated) for axis in scale.axes), "Total points", title]
+    marks = marks if patient else blank
+    labels = ["Points", *(_named(axis.label, axis.stated * patient) for axis in scale.axes), "Total points", title]
     return Chart(f"Nomogram: {title.lower()}", hidden(-7, 119), rows(labels), marks, 50 + 44 * len(labels))
 
 

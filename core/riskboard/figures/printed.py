@@ -1,6 +1,8 @@
-"""A chart as vector graphics, by matplotlib."""
+"""A chart as a picture for paper or a slide, by matplotlib."""
 
 import io
+import warnings
+from typing import Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -44,7 +46,7 @@ def _set_up(drawn: DrawnAxis, axis: Axis) -> None:
         drawn.grid(color=PALE, linewidth=0.6)
 
 
-def svg(chart: Chart, width: int = 720) -> str:
+def picture(chart: Chart, kind: Literal["svg", "png"] = "svg", width: int = 720) -> bytes:
     figure = Figure((width / 96, (chart.height + 16 * len(chart.footer)) / 96), layout="constrained")
     axes = figure.add_subplot(frame_on=False, axisbelow=True, aspect="equal" if chart.equal_axes else "auto")
     for mark in chart.marks:
@@ -64,6 +66,7 @@ def svg(chart: Chart, width: int = 720) -> str:
             )  # fmt: skip
     if axes.get_legend_handles_labels()[0]:
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=8.5, handlelength=3)
-    drawing = io.StringIO()
-    figure.savefig(drawing, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    metadata = dict.fromkeys(("Creator", "Date", "Format", "Type") if kind == "svg" else ("Software",))
+    with warnings.catch_warnings(action="ignore"):  # A warning about a missing glyph would quote the text.
+        figure.savefig(drawing := io.BytesIO(), format=kind, dpi=256, metadata=metadata)
     return drawing.getvalue()

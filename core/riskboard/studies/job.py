@@ -12,11 +12,12 @@ import sys
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Event, Thread
 from typing import Any
 
 from riskboard.errors import InputError, log_safely
+from riskboard.studies.resume import Kept
 
 _NICENESS = 15
 
@@ -28,12 +29,14 @@ class Status:
     finished: bool = False
     result: Any = None
     error: str | None = None
+    kept: dict[str, Any] = field(default_factory=dict)
+    """What the work has finished so far, which a new job can resume from."""
 
 
 class Job:
     def __init__(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
-        """`work` is also given `progress`."""
-        self.status = Status()
+        """`work` is also given `progress`. What it stores in an argument named `kept` is copied back at once."""
+        self.status = Status(kept=dict(kwargs.get("kept", {})))
         # -P keeps the working folder off the worker's import path.
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE
@@ -54,7 +57,9 @@ def _converse(process: subprocess.Popen, request: tuple, status: Status) -> None
         pickle.dump(request, process.stdin)
         process.stdin.flush()
         while not status.finished:
-            vars(status).update(pickle.load(process.stdout))
+            changes = pickle.load(process.stdout)
+            status.kept.update(changes.pop("kept", {}))
+            vars(status).update(changes)
     except (EOFError, OSError, ValueError, pickle.UnpicklingError):
         status.error, status.finished = "The work stopped before it was finished.", True
     _hang_up(process)
@@ -88,6 +93,8 @@ def _serve() -> None:
 
     try:
         work, args, kwargs = pickle.load(sys.stdin.buffer)
+        if "kept" in kwargs:
+            kwargs["kept"] = Kept(kwargs["kept"], lambda key, value: reply(kept={key: value}))
         Thread(target=_stop_when_input_closes, args=(finished,), daemon=True).start()
         reply(result=work(*args, **kwargs, progress=lambda done, doing: reply(done=done, doing=doing)), finished=True)
     except (EOFError, BrokenPipeError):

@@ -49,10 +49,10 @@ class Learned:
             return linear(self.variables, np.mean(self.members, axis=0))
         roots = [tree["tree_structure"] for member in self.members for tree in member.dump_model()["tree_info"]]
         weight = 1 / len(roots if self.kind == "forest" else self.members)
-        return Trees(trees=[_tree(root, weight) for root in roots], relative_hazard=self.kind == "forest")
+        return Trees(trees=[stored_tree(root, weight) for root in roots], relative_hazard=self.kind == "forest")
 
 
-def _tree(root: dict[str, Any], weight: float) -> Tree:
+def stored_tree(root: dict[str, Any], weight: float) -> Tree:
     splits: list[list[Any]] = []
     leaves: list[float] = []
 

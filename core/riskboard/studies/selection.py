@@ -1,7 +1,7 @@
 """Who takes part in a study, and who they are. Every excluded patient is counted once, under the first reason."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,8 +34,16 @@ class Selection:
     """For the user's eyes only: they quote cells, so no model file or report holds them."""
 
 
-def select(cohort: Cohort, inputs: Collection[str] | None = None, model: Model | None = None) -> Selection:
-    """`inputs` are the findings that must be readable, by default all. A model also excludes whom it cannot assess."""
+def select(
+    cohort: Cohort,
+    inputs: Collection[str] | None = None,
+    model: Model | None = None,
+    also: Callable[[Entry], str | None] = lambda entry: None,
+) -> Selection:
+    """`inputs` are the findings that must be readable, by default all. A model also excludes whom it cannot assess.
+
+    `also` gives a study's own reason to exclude a patient.
+    """
     cancer = cohort.cancer
     inputs = (
         model.inputs if model else cohort.findings if inputs is None else {*cancer.informing(inputs), *cancer.required}
@@ -47,7 +55,7 @@ def select(cohort: Cohort, inputs: Collection[str] | None = None, model: Model |
 
     def reason(entry: Entry, obstacle: Obstacle | None) -> str | None:
         reasons = (problem.reason for problem in entry.problems if matters(problem))
-        return next(reasons, obstacle.reason if obstacle else None)
+        return next(reasons, None) or (obstacle.reason if obstacle else also(entry))
 
     kept, problems = [], []
     excluded = Counter({"another cancer": cohort.other_cancers})
@@ -63,6 +71,7 @@ def select(cohort: Cohort, inputs: Collection[str] | None = None, model: Model |
             ("", f"{clash} They are taken as unknown.") for clash in cancer.contradictions(entry.patient, knowledge)
         ]
         said += [("", obstacle.message)] if obstacle else []
+        said = said or [("", f"{why[0].upper()}{why[1:]}.")] if why else said
         problems += [RowProblem(entry.row, column, message, bool(why)) for column, message in said]
     return Selection(
         cohort[kept], Flow(rows=len(cohort) + cohort.other_cancers, excluded=dict((+excluded).most_common())), problems

@@ -17,20 +17,19 @@ from riskboard.studies.causes import knots_for
 from riskboard.studies.fit import Fit
 from riskboard.studies.importance import importance
 from riskboard.studies.priors import PUBLISHED
-from riskboard.studies.selection import Selection, describe, require_patients, select
-from riskboard.studies.settings import Progress, Settings, silently
+from riskboard.studies.selection import describe, require_patients, select
+from riskboard.studies.settings import Progress, Result, Settings, silently
 from riskboard.studies.validation import Predicted, evaluate, usable_horizon, validate
 from riskboard.studies.workers import workers
 from riskboard.survival.outcomes import FIVE_YEARS, RECURRENCE, Outcomes
 from riskboard.wording import count
 
+SETTINGS = Settings
 FEWEST_EVENTS = 30
 
 
 @dataclass(frozen=True)
-class Trained:
-    model: Model
-    selection: Selection
+class Trained(Result):
     held_out: Outcomes
     risk: np.ndarray
     """The five-year risks of the held-out patients. They stay in memory, so that the thresholds can be moved."""
@@ -85,16 +84,6 @@ def events_needed(parameters: int, events: int, patients: int) -> int:
     return math.ceil(rate * parameters / (-0.1 * math.log(1 - explained / 0.9)))
 
 
-def _level_and_source(cohort: Cohort, settings: Settings, original: Model | None) -> tuple[EvidenceLevel, str]:
-    if cohort.simulated:
-        return EvidenceLevel.TEACHING, "Simulated patients"
-    level = EvidenceLevel.PUBLIC if settings.public else EvidenceLevel.HOSPITAL
-    return (
-        EvidenceLevel.TEACHING if original and original.is_teaching else level,
-        settings.source or "Your hospital's patients",
-    )
-
-
 def train(
     cohort: Cohort,
     settings: Settings,
@@ -138,7 +127,8 @@ def train(
     tested, learned_from = included[np.unique(rows)], included[jobs[-1][0]]
     thresholds = settings.thresholds or final.thresholds or cancer.thresholds
     judging = thresholds, usable_horizon(tested), settings.samples, settings.seed
-    level, source = _level_and_source(cohort, settings, original)
+    level, source = settings.provenance(cohort)
+    level = EvidenceLevel.TEACHING if original and original.is_teaching else level
     events = int(learned_from.outcomes().event.sum())
     parameters = 2 if original else sum(variable.width for variable in final.predictor.variables)
     evidence = Evidence(

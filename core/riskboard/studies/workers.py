@@ -10,7 +10,7 @@ from riskboard.errors import InputError
 
 
 @contextmanager
-def workers(cluster: str | None = None) -> Iterator[Parallel]:
+def workers(cluster: str | None = None, *, streaming: bool = False) -> Iterator[Parallel]:
     with ExitStack() as stack:
         # One thread in each process gives the same sums, and so the same model, wherever a fold runs.
         stack.enter_context(threadpool_limits(1))
@@ -28,4 +28,4 @@ def workers(cluster: str | None = None) -> Iterator[Parallel]:
         else:
             stack.enter_context(parallel_config("loky", inner_max_num_threads=1))
         # With a size limit, joblib would pass large arrays of patients through files on disk.
-        yield stack.enter_context(Parallel(n_jobs=-1, max_nbytes=None))
+        yield stack.enter_context(Parallel(n_jobs=-1, max_nbytes=None, return_as="generator" if streaming else "list"))

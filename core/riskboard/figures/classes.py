@@ -1,0 +1,140 @@
+"""The figures of a study of classes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from riskboard.evaluation.classes import ClassPerformance
+from riskboard.figures.chart import (
+    GREY,
+    GROUP_COLOURS,
+    INK,
+    LOWERS,
+    PALE,
+    RAISES,
+    Area,
+    Axis,
+    Chart,
+    Labels,
+    Line,
+    Mark,
+    Points,
+    boxes,
+    hidden,
+    rows,
+    strokes,
+)  # fmt: skip
+from riskboard.models.classifier import Influence
+
+CLASS_COLOURS = (*GROUP_COLOURS[::-1], GREY)
+_SHOWN = 12
+
+
+def heatmap(
+    title: str, row_names: Sequence[str], columns: Sequence[str], shades: np.ndarray, text: Sequence[Sequence[str]]
+) -> Chart:
+    """`shades` run from 0 to 1. Every cell carries its text, so the shade is never the only signal."""
+    steps, marks = np.round(np.clip(np.nan_to_num(shades), 0, 1) * 8), list[Mark]()
+    for step in np.unique(steps):
+        cells = [(column - 0.48, column + 0.48, -row) for row, column in np.argwhere(steps == step)]
+        marks.append(Area(*boxes(cells, 0.92), LOWERS, opacity=0.05 + 0.06 * step))
+    y, x = np.indices(steps.shape).reshape(2, -1)
+    marks.append(Labels(x.tolist(), (-y).tolist(), [cell for row in text for cell in row]))
+    x_axis = Axis(-0.5, len(columns) - 0.5, title, ticks=dict(enumerate(columns)), grid=False)
+    return Chart(title, x_axis, rows(row_names), marks, 70 + 23 * len(row_names))
+
+
+def confusion_chart(performance: ClassPerformance) -> Chart:
+    counts, names = np.array(performance.confusion), [each.name.split(":")[0] for each in performance.classes]
+    return heatmap(
+        "What was called, for each true class",
+        names,
+        names,
+        counts / counts.sum(1, keepdims=True).clip(1),
+        counts.astype(str).tolist(),
+    )
+
+
+def class_calibration_chart(performance: ClassPerformance) -> Chart:
+    marks: list[Mark] = [Line([0, 1], [0, 1], GREY, width=1, dash="dash")]
+    for each, colour in zip(performance.classes, CLASS_COLOURS, strict=False):
+        x, y = (
+            [part.predicted for part in each.calibration],
+            [part.events / max(part.patients, 1) for part in each.calibration],
+        )
+        marks += [Line(x, y, colour, each.name), Points(x, y, colour, size=7)]
+    return Chart(
+        "Calibration of each class", Axis(0, 1, "Predicted probability", True), Axis(0, 1, "Observed", True), marks
+    )
+
+
+def _strongest(influences: Sequence[Influence]) -> list[Influence]:
+    return sorted(influences, key=lambda each: -np.abs(each.shap).sum())[:_SHOWN]
+
+
+def stacked_importance(influences: Sequence[Influence], classes: Sequence[str]) -> Chart:
+    shown = _strongest(influences)
+    ends = np.cumsum(
+        [[0, *(100 * np.abs(own).sum() / max(len(own), 1) for own in each.shap)] for each in shown], axis=1
+    )
+    marks = [
+        Area(
+            *boxes([(own[k], own[k + 1], -row) for row, own in enumerate(ends)], 0.66),
+            colour,
+            name=name,
+            outline="white",
+        )
+        for k, (name, colour) in enumerate(zip(classes, CLASS_COLOURS, strict=False))
+    ]
+    x_axis = Axis(0, 1.05 * ends.max() + 1e-6, "Mean absolute SHAP value, in percentage points")
+    return Chart(
+        "Importance of each finding, by class",
+        x_axis,
+        rows([each.label for each in shown]),
+        marks,
+        90 + 22 * len(shown),
+    )
+
+
+def beeswarm(influences: Sequence[Influence], label: int, name: str) -> Chart:
+    shown = _strongest(influences)
+    x, values = (
+        100 * np.concatenate([each.shap[label] for each in shown]),
+        np.concatenate([each.values for each in shown]),
+    )
+    y = np.concatenate([np.linspace(-0.32, 0.32, len(each.values)) - row for row, each in enumerate(shown)])
+    thirds = (
+        ("Low value", LOWERS, values < 1 / 3),
+        ("Middle", GREY, abs(values - 0.5) <= 1 / 6),
+        ("High value", RAISES, values > 2 / 3),
+    )
+    marks = [Points(x[chosen].tolist(), y[chosen].tolist(), colour, text, 4) for text, colour, chosen in thirds]
+    x_axis = Axis(x.min(initial=0) - 0.5, x.max(initial=0) + 0.5, f"{name}: SHAP value, in percentage points")
+    return Chart(
+        f"SHAP values for {name.lower()}", x_axis, rows([each.label for each in shown]), marks, 90 + 24 * len(shown)
+    )
+
+
+def flow_chart(start: str, ends: Sequence[tuple[str, int, str]]) -> Chart:
+    """One group's patients, as ribbons to where they ended: each end's label, patients and colour."""
+    total = sum(patients for _, patients, _ in ends)
+    gap, along = 0.06 * total, np.linspace(0, 1, 25)
+    bend, marks, top = along**2 * (3 - 2 * along), list[Mark](), 0.0
+    for place, (label, patients, colour) in enumerate(ends):
+        upper = -top - (place - (len(ends) - 1) / 2) * gap * bend
+        marks.append(
+            Area(
+                [*along, *along[::-1]],
+                [*upper, *(upper - patients)[::-1]],
+                colour,
+                opacity=1 if colour == PALE else 0.7,
+            )
+        )
+        marks.append(Labels([1.03], [upper[-1] - patients / 2], [f"{patients}  {label}"], align="left", size=13))
+        top += patients
+    marks += [
+        Line(*strokes([[(0, 0), (0, -total)]]), INK, width=4),
+        Labels([-0.03], [-total / 2], [start], align="right", size=13),
+    ]
+    reach = gap * len(ends) / 2
+    return Chart(f"What surgery found in {start}", hidden(-0.75, 2.3), hidden(-total - reach, reach), marks, 250)

@@ -1,0 +1,66 @@
+"""The frame that the relapse-timing and fertility screens share. Their findings are the endometrial consultation's."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+import streamlit as st
+
+from pages.widgets import blocks, state
+from pages.widgets.case_bar import case_bar, offer_demonstration
+from pages.widgets.form import form
+from riskboard.assessment.before_surgery import Preoperative
+from riskboard.models import store
+from riskboard.reports.blocks import Block, Text
+from riskboard.reports.study import training_report
+
+View = Callable[[Preoperative], list[Block]]
+
+
+def preoperative(
+    study: str,
+    title: str,
+    published_findings: Iterable[str],
+    lead: View,
+    views: Mapping[str, View],
+    of_model: Mapping[str, View],
+) -> None:
+    case = state.case("endometrial")
+    model = store.in_use(study, demonstration=case.demonstration)
+    woman = Preoperative.of(
+        model,
+        {name: value for name, value in case.findings.items() if name in model.findings},
+        demonstration=case.demonstration,
+    )
+    wanted = {*published_findings, *(variable.name for variable in model.classifier.variables)} - {"esgo_2021_group"}
+    asked = [finding for name, finding in model.findings.items() if name in wanted or name in case.findings]
+
+    def modelled(view: View) -> None:
+        if model.is_teaching and not case.demonstration:
+            blocks.show(
+                [
+                    Text(
+                        "No model has been trained on real patients here. Train one under Your cohort, or see how it would look."
+                    )
+                ]
+            )
+            offer_demonstration(case)
+            return
+        blocks.show(view(woman), view.__name__)
+        if model.is_teaching:
+            blocks.watermark()
+
+    left, right = st.columns((31, 69), gap="medium")
+    with right:
+        blocks.error(*woman.problems)
+        blocks.show(lead(woman))
+        tabs = {
+            name: partial(lambda view: blocks.show(view(woman), view.__name__), view) for name, view in views.items()
+        }
+        tabs |= {name: partial(modelled, view) for name, view in of_model.items()}
+        blocks.tabs(tabs | {"Evidence": partial(blocks.show, training_report(model)[0][1])}, f"detail-{study}")
+    with left:
+        case_bar(title, "endometrial", study)
+        with st.container(key="findings"):
+            surgical = {finding.name for finding in asked if finding.needs_surgery}
+            form(asked, case.findings, study, marked=surgical, unfolded=True)
+            blocks.show([Text("† Only surgery gives this finding.", "small")] * bool(surgical))
