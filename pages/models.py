@@ -2,64 +2,70 @@
 
 import streamlit as st
 
-from pages.widgets import blocks, spreadsheet
+from pages.widgets import access, blocks, spreadsheet
 from pages.widgets.model_actions import model_actions
-from riskboard.cancers import CANCERS
 from riskboard.models import store
-from riskboard.models.evidence import KINDS
-from riskboard.models.model import MAX_MEGABYTES, Model
+from riskboard.models.file import MAX_MEGABYTES, STUDIES, model_from_json
 from riskboard.reports.blocks import Heading, Table
 from riskboard.reports.evidence import shown
 from riskboard.reports.study import training_report
 
 
 def take(data: bytes) -> None:
-    store.add(model := Model.from_json(data))
+    store.add(model := model_from_json(data))
     st.session_state["models-study"] = model.study
 
 
 blocks.page_title("Models")
 study = st.segmented_control(
-    "Study", list(CANCERS), default="endometrial", required=True, format_func=str.capitalize, key="models-study",
+    "Study", list(STUDIES), default="endometrial", required=True, format_func=lambda name: STUDIES[name][0], key="models-study",
     label_visibility="collapsed", persist_state="session",
 )  # fmt: skip
 local, faults = store.local(study)
 blocks.error(*faults)
-models = {"shipped": store.shipped(study)} | {store.file_name(model): model for model in local}
+models = ({"shipped": shipped} if (shipped := store.shipped(study)) else {}) | {
+    store.file_name(model): model for model in local
+}
 stack = store.adopted(study)
 for_patients = next((name for name in reversed(stack) if name not in models or not models[name].is_teaching), "shipped")
 uses = {stack[-1] if stack else "": "In demonstrations", for_patients: "In use"}
 rows = [
     (
         f"{model.name}\nVersion {model.version}",
-        KINDS[model.kind],
+        model.method,
         model.data,
-        shown(model.evidence.performance.auc),
+        shown(model.auc) if model.auc else "",
         uses.get(name, ""),
     )
     for name, model in models.items()
 ]
 blocks.show([Table(("Model", "Kind", "Data", "Held-out AUC", "Status"), rows)])
 with st.container(horizontal=True):
-    if st.button("Roll back the last adoption", disabled=not stack):
-        store.roll_back(study)
+    if st.button("Roll back the last adoption", disabled=not stack or not access.is_administrator()):
+        store.roll_back(study, access.user())
         st.rerun()
-    with st.popover("Import a model"):
-        spreadsheet.upload("Model file", "model", take, ["json"], MAX_MEGABYTES)
+    if access.is_administrator():
+        with st.popover("Import a model"):
+            spreadsheet.upload("Model file", "model", take, ["json"], MAX_MEGABYTES)
     if history := store.history(study):
         with st.popover("History"):
             blocks.show(
                 [
                     Table(
-                        ("When (UTC)", "What"),
-                        [(f"{each.when:%Y-%m-%d %H:%M}", each.action) for each in reversed(history)],
+                        ("When (UTC)", "Who", "What"),
+                        [(f"{each.when:%Y-%m-%d %H:%M}", each.who, each.action) for each in reversed(history)],
                     )
                 ]
             )
 
-blocks.show([Heading("Evidence")])
-chosen = st.selectbox(
-    "Model", list(models), min(len(local), 1), lambda name: models[name].title, label_visibility="collapsed"
-)
-model_actions(models[chosen], shipped=chosen == "shipped")
-blocks.sections(training_report(models[chosen]), "model")
+if models:
+    blocks.show([Heading("Evidence")])
+    chosen = st.selectbox(
+        "Model",
+        list(models),
+        min(len(models) - 1, bool(shipped)),
+        lambda name: models[name].title,
+        label_visibility="collapsed",
+    )
+    model_actions(models[chosen], shipped=chosen == "shipped")
+    blocks.sections(training_report(models[chosen]), "model")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -11,49 +12,61 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from riskboard.assessment.assessment import Assessment
 from riskboard.assessment.batch import Batch, cohort_of_one
 from riskboard.assessment.table import score_rows
-from riskboard.cancers import cancer_named
+from riskboard.cancers import CANCERS, cancer_named
 from riskboard.cohorts import mapping as mappings
-from riskboard.cohorts import simulated
 from riskboard.cohorts.cohort import Cohort
 from riskboard.cohorts.reader import Reader
 from riskboard.cohorts.table import MAX_MEGABYTES, Table, cell_text, table_from_rows
 from riskboard.errors import InputError
 from riskboard.files import read_bytes, write_bytes
 from riskboard.models import store
+from riskboard.models.file import STUDIES, ModelFile
 from riskboard.models.model import Model
-from riskboard.studies.settings import Progress, Settings, silently
+from riskboard.studies.catalogue import reader_for
+from riskboard.studies.settings import Progress, silently
+from riskboard.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from riskboard.studies.training import Trained
+    from riskboard.assessment.meeting import Review
+    from riskboard.assessment.ultrasound import RadScore
     from riskboard.studies.validation import Validation
 
 File: TypeAlias = str | os.PathLike[str]
-Patients: TypeAlias = "File | pd.DataFrame | Cohort"
+Patients: TypeAlias = "File | bytes | pd.DataFrame | Cohort"
+_STUDY_MODULES = dict.fromkeys(CANCERS, "training") | {
+    "relapse-timing": "relapse_timing", "fertility": "fertility", "ultrasound": "lvsi", "slides": "subtyping",
+}  # fmt: skip
 
 
-def load_model(cancer: str, model: File | Model | None = None) -> Model:
+def load_model(study: str, model: File | ModelFile | None = None) -> Any:
     """The model in a file; the shipped one, for "shipped"; or by default the one that this machine has adopted."""
-    cancer_named(cancer)
-    if not isinstance(model, Model):
-        model = (
-            store.in_use(cancer)
+    if study not in STUDIES:
+        raise InputError(f"The study must be {listed(STUDIES, 'or')}.")
+    found: Any = model
+    if not isinstance(model, ModelFile):
+        found = (
+            store.in_use(study)
             if model is None
-            else store.shipped(cancer)
+            else store.shipped(study)
             if model == "shipped"
             else store.load(Path(model))
         )
-    if model.study != cancer:
-        raise InputError(f"That model is for {model.study} cancer, and not for {cancer} cancer.")
-    return model
+    if found is None:
+        raise InputError(f"Riskboard ships no model for {study}. Train one, and pass or adopt it.")
+    if found.study != study:
+        raise InputError(f"That model is for the study “{found.study}”, and not for “{study}”.")
+    return found
 
 
-def save_model(model: Model, path: File) -> None:
+def save_model(model: ModelFile, path: File) -> None:
     write_bytes(Path(path), model.to_json())
 
 
-def open_table(reader: Reader, patients: File | pd.DataFrame, sheet: str | None = None) -> Table:
+def open_table(reader: Reader, patients: File | bytes | pd.DataFrame, sheet: str | None = None) -> Table:
+    if isinstance(patients, bytes):
+        return reader.table(patients, sheet)
     if isinstance(patients, str | os.PathLike):
         return reader.table(read_bytes(Path(patients), MAX_MEGABYTES), sheet)
     cells = patients.astype(object).where(patients.notna(), None).itertuples(index=False)
@@ -62,11 +75,15 @@ def open_table(reader: Reader, patients: File | pd.DataFrame, sheet: str | None 
     )
 
 
+def _saved(mapping: File | None) -> mappings.Mapping | None:
+    return mappings.Mapping.from_json(read_bytes(Path(mapping), 1)) if mapping else None
+
+
 def read(reader: Reader, patients: Patients, mapping: File | None = None, **choices: Any) -> Cohort:
     """`choices` are `sheet`, `date_order` and `extra`, which change the saved or the proposed mapping."""
     if isinstance(patients, Cohort):
         return patients
-    saved = mappings.Mapping.from_json(read_bytes(Path(mapping), 1)) if mapping else None
+    saved = _saved(mapping)
     table = open_table(reader, patients, choices.pop("sheet", None) or (saved.sheet if saved else None))
     chosen, notes = (saved, []) if saved else reader.propose(table)
     return reader.cohort(table, chosen.amended(**choices), notes)
@@ -82,8 +99,13 @@ def assess(
     demonstration: bool = False,
 ) -> Assessment:
     """One patient, as the consultation screen shows them. A finding that is absent or None is unknown."""
-    model = load_model(cancer, model)
-    batch = Batch.of(model, cohort_of_one(model, findings), before_surgery=before_surgery, demonstration=demonstration)
+    chosen: Model = load_model(cancer_named(cancer).name, model)
+    batch = Batch.of(
+        chosen,
+        cohort_of_one(chosen.cancer, findings, chosen.extras),
+        before_surgery=before_surgery,
+        demonstration=demonstration,
+    )
     return Assessment(batch, horizon=horizon_months)
 
 
@@ -100,10 +122,10 @@ def score(
     """The table of `riskboard score`, from a file or a data frame."""
     import pandas as pd
 
-    model = load_model(cancer, model)
-    cohort = read(Reader(model.cancer, extras=model.extras), patients, mapping, sheet=sheet)
+    chosen: Model = load_model(cancer_named(cancer).name, model)
+    cohort = read(Reader(chosen.cancer, extras=chosen.extras), patients, mapping, sheet=sheet)
     table = pd.DataFrame(
-        score_rows(Batch.of(model, cohort, before_surgery=before_surgery, demonstration=demonstration))
+        score_rows(Batch.of(chosen, cohort, before_surgery=before_surgery, demonstration=demonstration))
     )
     return table.astype({name: float for name in table if "_5y" in str(name)})
 
@@ -120,41 +142,111 @@ def validate(
     """Check a model on patients with follow-up. The options are `horizon`, `samples`, `seed` and `source`."""
     from riskboard.studies import validation
 
-    model = load_model(cancer, model)
+    chosen: Model = load_model(cancer_named(cancer).name, model)
     return validation.validate(
-        model, read(Reader(model.cancer, outcomes=True, extras=model.extras), patients, mapping, sheet=sheet), **options
+        chosen,
+        read(Reader(chosen.cancer, outcomes=True, extras=chosen.extras), patients, mapping, sheet=sheet),
+        **options,
     )
 
 
 def train(
-    cancer: str,
+    study: str,
     patients: Patients,
     *,
     model: File | Model | None = None,
     mapping: File | None = None,
     sheet: str | None = None,
-    external: Patients | None = None,
+    date_order: str | None = None,
+    extra: Sequence[str] = (),
     cluster: str | None = None,
     progress: Progress = silently,
     **settings: Any,
-) -> Trained:
-    """Train a model. `settings` are the fields of `Settings`, and `model` is the one that "recalibrate" starts from."""
-    from riskboard.studies import training
+) -> Any:
+    """Run a study. The result has the `model`, and the `selection` of patients. `settings` are the study's own.
 
-    chosen = Settings.of(**settings)
-    original = load_model(cancer, model) if chosen.recipe == "recalibrate" else None
-    reader = Reader(cancer_named(cancer), outcomes=True, extras=original.extras if original else ())
-    cohort = read(reader, patients, mapping, sheet=sheet)
-    checked = None if external is None else read(Reader(cohort.cancer, outcomes=True, extras=cohort.extras), external)
-    return training.train(cohort, chosen, original=original, external=checked, cluster=cluster, progress=progress)
+    A survival study also takes `external`, a cohort to check on, and `model`, the one that "recalibrate" starts from.
+    Ultrasound takes a table beside its scans, or a zip. Slides takes `features`, a list of folders, and `slides`, a table.
+    """
+    if study not in STUDIES:
+        raise InputError(f"The study must be {listed(STUDIES, 'or')}.")
+    original = load_model(study, model) if settings.get("recipe") == "recalibrate" and study in CANCERS else None
+    if model and not original:
+        raise InputError("A model to start from goes with the recipe “recalibrate”.")
+    reader = reader_for(study, original.extras if original else ())
+    running: dict[str, Any] = {"cluster": cluster, "progress": progress}
+    module = import_module(f"riskboard.studies.{_STUDY_MODULES[study]}")
+    if study == "ultrasound":
+        patients, files = _scans(patients, settings.pop("files", None))
+        running |= {"read": files, "kept": settings.pop("kept", None)}
+    cohort = read(reader, patients, mapping, sheet=sheet, date_order=date_order, extra=extra)
+    if study in CANCERS:
+        external = settings.pop("external", None)
+        running |= {
+            "original": original,
+            "external": None if external is None else read(reader_for(study, cohort.extras), external),
+        }
+    if study == "slides":
+        running |= module.inputs(settings, lambda table: read(reader, table))
+    return module.train(cohort, settings=module.SETTINGS.of(**settings), **running)
 
 
-def simulate(study: str, patients: int = 1000, seed: int = 0, missing: float = 0.1) -> pd.DataFrame:
+def _scans(patients: Patients, files: Callable[[str], bytes] | None) -> tuple[Patients, Callable[[str], bytes]]:
+    from riskboard.ultrasound.cohort import MAX_ZIP_MEGABYTES, Archive, Folder
+
+    if files or not isinstance(patients, str | os.PathLike):
+        return patients, files or Folder(Path())
+    if (path := Path(patients)).suffix.lower() == ".zip":
+        archive = Archive(read_bytes(path, MAX_ZIP_MEGABYTES))
+        return archive.table, archive
+    return path, Folder(path.parent)
+
+
+def meeting(
+    cancer: str,
+    file: File,
+    *,
+    model: File | Model | None = None,
+    mapping: File | None = None,
+    before_surgery: bool = False,
+) -> tuple[list[Review], list[str]]:
+    """Each case of a spreadsheet or a saved meeting, with its flags; and the file's problems."""
+    from riskboard.assessment.meeting import review
+    from riskboard.assessment.meeting_file import read_cases
+
+    models = {name: load_model(name, model if name == cancer_named(cancer).name else None) for name in CANCERS}
+    data, extras = read_bytes(Path(file), MAX_MEGABYTES), {name: each.extras for name, each in models.items()}
+    cases, problems = read_cases(data, cancer, extras, before_surgery=before_surgery, mapping=_saved(mapping))
+    return review(cases, models), problems
+
+
+def radscore(
+    image: File,
+    mask: File,
+    *,
+    spacing_mm: float | None = None,
+    frame: int | None = None,
+    segment: str | None = None,
+    model: File | ModelFile | None = None,
+) -> RadScore:
+    """One outlined scan. `frame` counts from 1."""
+    from riskboard.assessment.ultrasound import RadScore
+    from riskboard.ultrasound import formats, outline, scan
+
+    scanned, drawn = (formats.read_scan(read_bytes(Path(path), scan.MAX_MEGABYTES)) for path in (image, mask))
+    inside, index = outline.outline_from(drawn, scanned, None if frame is None else frame - 1, segment)
+    outline.check_outline(inside)
+    spacing = scanned.spacing(inside) if spacing_mm is None else scan.checked_spacing(spacing_mm)
+    return RadScore(load_model("ultrasound", model), scanned.frame(index), inside, spacing)
+
+
+def simulate(study: str, patients: int = 1000, seed: int = 0, missing: float | None = None) -> pd.DataFrame:
     """A teaching cohort, as `riskboard simulate` writes it."""
     import io
 
     import pandas as pd
 
+    from riskboard.cohorts import simulated
     from riskboard.reports.spreadsheet import csv_bytes
 
     return pd.read_csv(io.BytesIO(csv_bytes(simulated.simulate(study, patients, seed, missing))))

@@ -1,5 +1,6 @@
 """The answer at a glance: one number with its range and its source, and the guidelines beside it."""
 
+from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
@@ -46,9 +47,9 @@ def _guidelines(assessment: Assessment) -> str:
     return f'<h2 class="rb-title">{heading}</h2><table class="rb-glance">{"".join(rows)}</table>'
 
 
-def answer(assessment: Assessment) -> None:
+def answer(assessment: Assessment, also: Sequence[str] = ()) -> None:
     problems = "".join(f'<p class="rb-error" role="alert">{escape(problem)}</p>' for problem in assessment.problems)
-    notices = [Text(text, "notice") for text in (*assessment.disagreements, *assessment.remarks)]
+    notices = [Text(text, "notice") for text in (*assessment.disagreements, *assessment.remarks, *also)]
     if assessment.presumed and assessment.risk and assessment.cancer.before_surgery:
         notices.append(Text(assessment.cancer.before_surgery.note, "small"))
     st.html(

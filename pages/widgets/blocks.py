@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from html import escape
 from itertools import groupby
+from typing import Any
 
 import streamlit as st
 from plotly.graph_objects import Figure
@@ -29,7 +30,7 @@ def watermark() -> None:
     st.html('<div class="rb-watermark" role="note">Teaching only</div>')
 
 
-def show(blocks: Iterable[Block], key: str = "chart") -> None:
+def show(blocks: Iterable[Block], key: str = "chart", *, downloads: bool = False) -> None:
     for place, (is_chart, run) in enumerate(groupby(blocks, lambda block: isinstance(block, Chart))):
         if not is_chart:
             st.html("".join(map(to_html, run)))
@@ -39,6 +40,20 @@ def show(blocks: Iterable[Block], key: str = "chart") -> None:
             spec = plotly_spec(chart)
             config = {"displayModeBar": False, "showSendToCloud": False}
             st.plotly_chart(Figure(spec, _validate=False), theme=None, config=config, key=f"{key}-{place}-{number}")
+            if downloads:
+                with st.container(horizontal=True):
+                    for kind in ("png", "svg"):
+                        download(
+                            f"{kind.upper()} for a slide",
+                            partial(_picture, chart, kind),
+                            f"{key}-{place}-{number}.{kind}",
+                        )
+
+
+def _picture(chart: Chart, kind: Any) -> bytes:
+    from riskboard.figures.printed import picture
+
+    return picture(chart, kind)
 
 
 def tabs(views: Mapping[str, Callable[[], object]], key: str) -> None:

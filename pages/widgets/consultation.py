@@ -1,17 +1,18 @@
 """The consultation screen, for any cancer."""
 
-import json
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 
 from pages.widgets import blocks, state
 from pages.widgets.answer import answer
-from pages.widgets.form import GUIDELINES_ONLY, form
-from pages.widgets.shell import ASSETS
+from pages.widgets.case_bar import EXAMPLES, case_bar
+from pages.widgets.form import MARK, form
 from riskboard.api import assess
 from riskboard.assessment.assessment import Assessment
 from riskboard.cancers import CANCERS, Cancer
+from riskboard.errors import InputError
 from riskboard.findings import Finding
 from riskboard.models import store
 from riskboard.models.model import Model
@@ -21,13 +22,12 @@ from riskboard.reports.blocks import Block, Text
 from riskboard.survival.outcomes import FIVE_YEARS
 from riskboard.wording import period
 
-_EXAMPLES = json.loads((ASSETS / "examples.json").read_text())
 _BEFORE, _AFTER = "Before surgery", "After surgery"
 
 
 def warm_up() -> None:
-    for name, findings in _EXAMPLES.items():
-        for verdict in assess(name, findings, model="shipped").verdicts.values():
+    for name in CANCERS:
+        for verdict in assess(name, EXAMPLES[name], model="shipped").verdicts.values():
             verdict.results  # noqa: B018
 
 
@@ -43,19 +43,12 @@ def fields(model: Model, before_surgery: bool, entered: dict) -> list[Finding]:
     ]
 
 
-def _load_example(cancer: Cancer) -> None:
-    state.open_case(cancer.name, state.Case(dict(_EXAMPLES[cancer.name]), state.case(cancer.name).after_surgery, True))
-
-
 def _switch(case: state.Case, key: str) -> None:
     case.after_surgery = st.session_state[key] == _AFTER
 
 
 def _toolbar(cancer: Cancer, case: state.Case) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(f'<h1 class="rb-page">{cancer.label} cancer</h1>')
-        st.button("Example", on_click=_load_example, args=(cancer,))
-        st.button("New patient", on_click=state.new_patient)
+    case_bar(f"{cancer.label} cancer", cancer.name, cancer.name)
     if cancer.before_surgery:
         key, now = state.key(cancer.name, "timing"), _AFTER if case.after_surgery else _BEFORE
         st.segmented_control(
@@ -76,7 +69,29 @@ def _what_now(assessment: Assessment) -> None:
     blocks.show(views.clear_so_far(assessment, months if months in years else years[-1]))
 
 
-def detail(assessment: Assessment) -> None:
+def _keeping(assessment: Assessment, case: state.Case) -> None:
+    from pages.widgets.keeping import keeping
+
+    keeping(assessment, case)
+
+
+def _from_images(case: state.Case, assessment: Assessment) -> list[str]:
+    """What a hospital's own models make of this patient's scan and slide. Neither is ever a finding."""
+    lines = []
+    if case.scan and not case.scan.is_example and "lvsi" not in assessment.patient:
+        from riskboard.reports.ultrasound import chance_line
+
+        with suppress(InputError):
+            result = case.scan.result(store.in_use("ultrasound"))
+            lines.append(
+                f"{chance_line(result.model, result.chance(case.findings))} It is not a pathology finding, and the risk ignores it."
+            )
+    if case.slide and (line := case.slide.for_consultation(assessment)):
+        lines.append(line)
+    return lines
+
+
+def detail(assessment: Assessment, case: state.Case) -> None:
     def view(make: Callable[[Assessment], list[Block]]) -> Callable[[], None]:
         return lambda: blocks.show(make(assessment), make.__name__)
 
@@ -91,6 +106,7 @@ def detail(assessment: Assessment) -> None:
         "Clear so far": of_risk(lambda: _what_now(assessment)),
         "Patient view": of_risk(view(views.patient_view)),
         "Evidence": lambda: blocks.show(evidence.summary(assessment.model), "evidence"),
+        "Print and save": lambda: _keeping(assessment, case),
     }
     blocks.tabs(tabs, f"detail-{assessment.cancer.name}")
 
@@ -111,14 +127,14 @@ def consultation(name: str) -> None:
     )
     left, right = st.columns((31, 69), gap="medium")
     with right:  # The answer goes out first, so that it is on the screen soonest.
-        answer(assessment)
+        answer(assessment, [*_from_images(case, assessment), *filter(None, [case.change])])
     with left:
         _toolbar(cancer, case)
         with st.container(key="findings"):
             form(asked, case.findings, name, set(model.findings) - model.inputs, cancer.shortcuts, assessment.follows)
             st.selectbox("Risk within", years := _years(model), years.index(FIVE_YEARS), period, horizon_key)
-            blocks.show([Text(f"{GUIDELINES_ONLY} Used only by the guidelines, and not by the model.", "small")])
+            blocks.show([Text(f"{MARK} Used only by the guidelines, and not by the model.", "small")])
     with right:
-        detail(assessment)
+        detail(assessment, case)
         if model.is_teaching:
             blocks.watermark()

@@ -24,6 +24,11 @@ def forget(prefix: str) -> None:
         _jobs().pop(name).cancel()
 
 
+def kept(name: str) -> dict[str, Any]:
+    """What the last job of this name had finished, even if it was cancelled."""
+    return _jobs()[name].status.kept if name in _jobs() else {}
+
+
 def running(name: str) -> bool:
     return name in _jobs() and not _jobs()[name].status.finished
 
@@ -34,7 +39,7 @@ def _progress(name: str) -> None:
         st.rerun()
     status = _jobs()[name].status
     st.progress(min(status.done, 1.0), status.doing)
-    st.button("Cancel", key=f"cancel-{name}", on_click=forget, args=(name,))
+    st.button("Cancel", key=f"cancel-{name}", on_click=_jobs()[name].cancel)
 
 
 def result(name: str) -> Any:

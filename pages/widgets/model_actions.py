@@ -2,21 +2,22 @@
 
 import streamlit as st
 
-from pages.widgets import blocks
+from pages.widgets import access, blocks
 from riskboard.models import store
-from riskboard.models.model import Model
+from riskboard.models.file import ModelFile
 from riskboard.reports import html
 from riskboard.reports.blocks import Text
 from riskboard.reports.study import training_report
 
 
-def model_actions(model: Model, *, shipped: bool = False) -> None:
+def model_actions(model: ModelFile, *, shipped: bool = False) -> None:
+    may_change = not shipped and access.is_administrator()
     name = store.file_name(model)
     with st.container(horizontal=True):
-        if not shipped and st.button("Adopt", type="primary", disabled=store.adopted(model.study)[-1:] == [name]):
-            store.adopt(model)
+        if may_change and st.button("Adopt", type="primary", disabled=store.adopted(model.study)[-1:] == [name]):
+            store.adopt(model, access.user())
             st.rerun()
-        if not shipped and not store.holds(model) and st.button("Keep on this machine"):
+        if may_change and not store.holds(model) and st.button("Keep on this machine"):
             store.add(model)
             st.rerun()
         blocks.download("Export the model", model.to_json, name)

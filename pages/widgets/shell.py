@@ -1,6 +1,7 @@
 """What surrounds every screen."""
 
 import logging
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from html import escape
@@ -10,6 +11,7 @@ from threading import Thread
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from riskboard import signin
 from riskboard.errors import InputError, log_safely
 from riskboard.wording import DISCLAIMER
 
@@ -17,6 +19,14 @@ ASSETS = Path(__file__).parents[2] / "assets"
 _STYLE = (ASSETS / "style.css").read_text()
 _LOGO = (ASSETS / "logo.svg").read_text()
 _ICON = (ASSETS / "icon.svg").read_text()
+
+
+def refuse_unsafe_address() -> None:
+    """Before the server listens, however it was started."""
+    try:
+        signin.check_address(st.get_option("server.address"))
+    except InputError as error:
+        sys.exit(f"riskboard: {error}")
 
 
 def _load() -> None:
@@ -45,7 +55,7 @@ def on_error(error: Exception) -> bool:
     return True
 
 
-def run(pages: list[StreamlitPage]) -> None:
+def run(pages: dict[str, list[StreamlitPage]]) -> None:
     from riskboard.reports.html import STYLE
 
     page = st.navigation(pages, position="top")
@@ -57,3 +67,6 @@ def run(pages: list[StreamlitPage]) -> None:
     except InputError as error:
         on_error(error)
     st.html(f'<p class="rb-small rb-disclaimer">{DISCLAIMER}</p>')
+    if "board" in st.session_state:
+        asks = "event => event.preventDefault()" if st.session_state["board"].unsaved else "null"
+        st.html(f"<script>window.onbeforeunload = {asks}</script>", unsafe_allow_javascript=True)

@@ -10,7 +10,7 @@ from pages.widgets.blocks import literal
 from riskboard.cohorts.cohort import Cohort
 from riskboard.cohorts.mapping import EXTRA, Column, Mapping
 from riskboard.cohorts.reader import Reader
-from riskboard.cohorts.table import Table
+from riskboard.cohorts.table import MAX_MEGABYTES, Table
 from riskboard.errors import InputError
 from riskboard.findings import Choice, Number
 from riskboard.reports.blocks import Text
@@ -223,7 +223,7 @@ def upload(
     scope: str,
     take: Callable[[bytes], None],
     types: Sequence[str] = TABLE_TYPES,
-    megabytes: int | None = None,
+    megabytes: int = MAX_MEGABYTES,
 ) -> None:
     """Hands a file to `take` once. The uploader then starts afresh, so that the same file can be chosen again."""
     uploads: dict[str, int] = state.held("uploads", dict)
@@ -236,5 +236,5 @@ def upload(
         except InputError as error:
             st.session_state[f"refused-{scope}"] = str(error)
 
-    st.file_uploader(label, types, key=key, on_change=chosen, max_upload_size=megabytes)
+    st.file_uploader(label, types or None, key=key, on_change=chosen, max_upload_size=megabytes)
     blocks.error(*filter(None, [st.session_state.pop(f"refused-{scope}", None)]))

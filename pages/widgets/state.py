@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -25,6 +25,12 @@ class Case:
     after_surgery: bool = False
     demonstration: bool = False
     """Whether the patient is an example, for whom a teaching model may give a number."""
+    opened: Any = None
+    """The case as it is saved, with its name, note and decision."""
+    change: str | None = None
+    """Where today's model gives another number than an opened file had."""
+    scan: Any = None
+    slide: Any = None
 
 
 def case(cancer: str) -> Case:

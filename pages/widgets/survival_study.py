@@ -80,7 +80,7 @@ def train(cohort: Cohort, scope: str) -> None:
                 "Predictors", candidates(cohort, None), None, lambda each: cohort.findings[each].label, f"{job}-predictors",
                 placeholder="All that are known for half of the patients",
             )  # fmt: skip
-            seed = st.number_input("Seed", 0, 2**31 - 1, 0, key=f"{job}-seed")
+            seed = st.number_input("Seed", 0, 2**30 - 1, 0, key=f"{job}-seed")
         if st.button("Train", type="primary", disabled=jobs.running(job) or not kinds):
             jobs.start(
                 job,

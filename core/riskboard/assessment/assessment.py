@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from riskboard.assessment.batch import Batch
-from riskboard.assessment.explanation import Waterfall, most_informative, waterfall
+from riskboard.assessment.explanation import Pending, Waterfall, pending, stated, waterfall
 from riskboard.assessment.nomogram import Scale, nomogram
 from riskboard.cancers import Cancer
 from riskboard.errors import InputError
@@ -22,7 +22,7 @@ from riskboard.models.predictor import Risks
 from riskboard.models.scores import Linear
 from riskboard.models.variable import Known
 from riskboard.survival.outcomes import FIVE_YEARS
-from riskboard.wording import in_sentence, listed, percent, percent_range
+from riskboard.wording import in_sentence, listed, percent, percent_band, percent_range
 
 
 @dataclass(frozen=True)
@@ -153,19 +153,7 @@ class Assessment:
     @cached_property
     def stated(self) -> list[str]:
         """Each of the model's findings as this patient has it, in words."""
-        said = []
-        for index, variable in enumerate(self.model.predictor.variables):
-            finding, levels = self.model.findings[variable.name], np.flatnonzero(self._known.masks[index][0])
-            possible = self.knowledge.possible.get(variable.name, ())
-            if variable.name in (patient := self.cancer.tidy(self.patient)):
-                said.append(finding.show(patient[variable.name]))
-            elif variable.groups and 0 < len(possible) <= min(2, len(finding.states) - 1):
-                said.append(listed((finding.show(state) for state in finding.states if state in possible), "or"))
-            elif variable.groups and len(levels) == 1:
-                said.append(variable.level_label(finding, levels[0]))
-            else:
-                said.append("partly known" if self._known.informed[0, index] else "unknown")
-        return said
+        return stated(self.model.predictor.variables, self.batch.cohort[[self.row]], self._known)
 
     @cached_property
     def waterfall(self) -> Waterfall:
@@ -178,36 +166,33 @@ class Assessment:
         return nomogram(self.model, self._draws, self.stated, self.horizon) if linear else []
 
     @cached_property
+    def unknowns(self) -> list[Pending]:
+        return [] if self.obstacle else pending(self.model, self._known, self.horizon, self.presumed)
+
+    @property
     def pending(self) -> str | None:
-        """The unknown finding that would narrow the range most, of those that can be known by now, in words."""
-        name = most_informative(self.model, self._known, self.horizon, self.presumed)
-        return name and listed(self.to_find([name]))
+        """The unknown finding that would narrow the range most, in words."""
+        return next((listed(self.to_find([each.name])) for each in self.unknowns if each.narrowing >= 0.002), None)
+
+    @cached_property
+    def missed_bands(self) -> dict[int, list[str]]:
+        """The guidelines whose band for a like endpoint lies wholly below (1) or above (-1) the range of recurrence."""
+        missed: dict[int, list[str]] = {}
+        for verdict in self.verdicts.values():
+            if (risk := self.five_year) and (band := verdict.recurrence_band):
+                side = (risk.recurrence_low > band[1]) - (risk.recurrence_high < band[0])
+                missed.setdefault(side, []).append(f"{verdict.guideline.name} ({percent_band(*band)})")
+        missed.pop(0, None)
+        return missed
 
     @cached_property
     def disagreements(self) -> list[str]:
-        """Where the whole range of five-year recurrence misses a guideline's band for a like endpoint."""
-        if (risk := self.five_year) is None:
-            return []
-        missed: dict[int, list[str]] = {}
-        for verdict in self.verdicts.values():
-            if (band := verdict.recurrence_band) and (
-                side := (risk.recurrence_low > band[1]) - (risk.recurrence_high < band[0])
-            ):
-                low, high = (f"{100 * limit:.0f}" for limit in band)
-                said = (
-                    f"{low}%"
-                    if low == high
-                    else f"under {high}%"
-                    if not band[0]
-                    else f"over {low}%"
-                    if band[1] == 1
-                    else f"{low}–{high}%"
-                )
-                missed.setdefault(side, []).append(f"{verdict.guideline.name} ({said})")
+        """Those, in words, with the findings that make the difference."""
         return [
             f"The model puts recurrence ({percent_range(risk.recurrence_low, risk.recurrence_high)}) "
             f"{'above' if side > 0 else 'below'} {listed(names)}. {self._difference(side)}"
-            for side, names in missed.items()
+            for side, names in self.missed_bands.items()
+            if (risk := self.five_year)
         ]
 
     def _difference(self, side: int) -> str:

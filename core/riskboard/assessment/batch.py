@@ -1,14 +1,16 @@
 """A model applied to a list of patients. One patient is a list of one, so the screen and the command cannot differ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from riskboard.cancers import Cancer
 from riskboard.cohorts.cohort import Cohort, Entry, Problem
 from riskboard.cohorts.table import cell_text
 from riskboard.errors import InputError
+from riskboard.findings import Finding
 from riskboard.findings.spelling import quote
 from riskboard.models.eligibility import Obstacle, obstacles
 from riskboard.models.model import Model
@@ -19,34 +21,18 @@ TO_CORRECT = "findings to correct"
 TEACHING = Obstacle("teaching model", "This model is for teaching only, and gives no risk for a real patient.")
 
 
-def cohort_of_one(model: Model, findings: Mapping[str, object]) -> Cohort:
+def cohort_of_one(cancer: Cancer, findings: Mapping[str, object], extras: tuple[Finding, ...] = ()) -> Cohort:
     """Findings by name, in any spelling that a file may use. None is unknown."""
-    patient, problems = {}, []
+    patient, problems, known = {}, [], Cohort(cancer, [], extras).findings
     for name, given in findings.items():
-        if (finding := model.findings.get(name)) is None:
-            raise InputError(f"{quote(name)} is not a finding of {model.cancer.name} cancer.")
+        if (finding := known.get(name)) is None:
+            raise InputError(f"{quote(name)} is not a finding of {cancer.name} cancer.")
         try:
             if (value := finding.parse(cell_text(given))) is not None:
                 patient[name] = value
         except InputError as error:
             problems.append(Problem(finding.label, str(error), name))
-    return Cohort(model.cancer, [Entry(1, "", patient, tuple(problems))], model.extras)
-
-
-def _before_surgery(cohort: Cohort) -> Cohort:
-    """Without the findings that only surgery gives."""
-    if cohort.cancer.before_surgery is None:
-        raise InputError(f"{cohort.cancer.label} cancer is assessed after surgery only.")
-    later = {name for name, finding in cohort.findings.items() if finding.needs_surgery}
-    entries = [
-        replace(
-            entry,
-            patient={name: value for name, value in entry.patient.items() if name not in later},
-            problems=tuple(problem for problem in entry.problems if problem.target not in later),
-        )
-        for entry in cohort.entries
-    ]
-    return replace(cohort, entries=entries)
+    return Cohort(cancer, [Entry(1, "", patient, tuple(problems))], extras)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +46,7 @@ class Batch:
     def of(cls, model: Model, cohort: Cohort, *, before_surgery: bool = False, demonstration: bool = False) -> "Batch":
         return cls(
             model,
-            _before_surgery(cohort) if before_surgery else cohort,
+            cohort.before_surgery() if before_surgery else cohort,
             before_surgery,
             demonstration or cohort.simulated,
         )

@@ -1,6 +1,8 @@
-"""A Cox model as points, with this patient on it."""
+"""A linear model as points, with this patient on it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -59,6 +61,56 @@ def _ticks(variable: Variable, finding: Finding) -> tuple[np.ndarray, list[str]]
     return values, [f"{value:.4g}" for value in values]
 
 
+class Term(NamedTuple):
+    label: str
+    stated: str
+    tick_effects: np.ndarray
+    tick_labels: list[str]
+    patient_effects: np.ndarray
+
+
+def terms_of(
+    variables: Sequence[Variable], score: Linear, draws: Values, stated: list[str], findings: Mapping[str, Finding]
+) -> list[Term]:
+    terms = []
+    for variable, coefficients, own, said in zip(variables, score.coefficients, draws, stated, strict=True):
+        if any(coefficients):
+            values, labels = _ticks(variable, finding := findings[variable.name])
+            terms.append(
+                Term(
+                    finding.label,
+                    said,
+                    variable.effect(values, coefficients),
+                    labels,
+                    variable.effect(own, coefficients),
+                )
+            )
+    return terms
+
+
+def to_points(terms: Sequence[Term]) -> tuple[list[Axis], float, float]:
+    """The axes, on which the widest term spans 100 points; the effect of a point; and the effect at no points."""
+    point = max(np.ptp(term.tick_effects) for term in terms) / 100
+    axes = []
+    for term in terms:
+        ticks, own = (
+            (effects - term.tick_effects.min()) / point for effects in (term.tick_effects, term.patient_effects)
+        )
+        axes.append(
+            Axis(term.label, term.stated, list(zip(ticks, term.tick_labels, strict=True)), own.min(), own.max())
+        )
+    return axes, point, sum(term.tick_effects.min() for term in terms)
+
+
+def most_points(axes: Sequence[Axis]) -> float:
+    return sum(max(points for points, _ in axis.ticks) for axis in axes)
+
+
+def risk_ticks(totals: np.ndarray, risks: np.ndarray) -> Ticks:
+    reached = _RISK_TICKS[(risks[0] <= _RISK_TICKS) & (risks[-1] >= _RISK_TICKS)]
+    return list(zip(np.interp(reached, risks, totals), map(percent, reached), strict=True))
+
+
 def _equivalent(predictor: Predictor, drawn: Hazards, horizon: float) -> np.ndarray:
     """The two log hazards of the one fully known patient whose risks are this patient's averaged ones."""
 
@@ -82,42 +134,16 @@ def nomogram(model: Model, draws: Values, stated: list[str], horizon: float) -> 
         (("Recurrence", predictor.recurrence), ("Death without recurrence", predictor.death))
     ):
         assert isinstance(cause.score, Linear)
-        terms = []
-        for variable, coefficients, own, said in zip(
-            predictor.variables, cause.score.coefficients, draws, stated, strict=True
-        ):
-            if any(coefficients):
-                finding = model.findings[variable.name]
-                values, labels = _ticks(variable, finding)
-                terms.append(
-                    (
-                        finding.label,
-                        said,
-                        variable.effect(values, coefficients),
-                        labels,
-                        variable.effect(own, coefficients),
-                    )
-                )
+        terms = terms_of(predictor.variables, cause.score, draws, stated, model.findings)
         if not terms or not cause.baseline[-1]:
             continue
-        point = max(np.ptp(effects) for _, _, effects, _, _ in terms) / 100
-        axes = [
-            Axis(
-                label,
-                said,
-                list(zip((effects - effects.min()) / point, labels, strict=True)),
-                *((np.array([own.min(), own.max()]) - effects.min()) / point),
-            )
-            for label, said, effects, labels, own in terms
-        ]
-        no_points = cause.slope * sum(effects.min() for _, _, effects, _, _ in terms) - cause.offset
-        most = sum(max(points for points, _ in axis.ticks) for axis in axes)
+        axes, point, lowest = to_points(terms)
+        no_points, most = cause.slope * lowest - cause.offset, most_points(axes)
         total = (patient[place] - no_points) / (cause.slope * point)
         totals = np.append(np.linspace(0, most, 1000), total)
         hazards = np.repeat(patient[:, None], len(totals), axis=1)
         hazards[place] = no_points + cause.slope * point * totals
         *risks, risk = predictor.incidence(Hazards(*hazards), horizon)[place]
-        reached = _RISK_TICKS[(risks[0] <= _RISK_TICKS) & (risks[-1] >= _RISK_TICKS)]
-        ticks = list(zip(np.interp(reached, risks, totals[:-1]), map(percent, reached), strict=True))
+        ticks = risk_ticks(totals[:-1], np.array(risks))
         scales.append(Scale(name, axes, most, total, risk, ticks))
     return scales

@@ -2,11 +2,11 @@
 
 import sys
 
-from riskboard.cli import cohorts, dashboard, models, studies
+from riskboard.cli import cohorts, dashboard, images, meeting, models, studies, training
 from riskboard.cli.app import app
 from riskboard.errors import InputError
 
-__all__ = ["app", "cohorts", "dashboard", "main", "models", "studies"]
+__all__ = ["app", "cohorts", "dashboard", "images", "main", "meeting", "models", "studies", "training"]
 
 
 def main() -> None:

@@ -11,6 +11,13 @@ import typer
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 Cancer = Annotated[Literal["endometrial", "kidney"], typer.Argument(show_default=False)]
+TableStudy = Annotated[
+    Literal["endometrial", "kidney", "relapse-timing", "fertility"], typer.Argument(show_default=False)
+]
+Study = Annotated[
+    Literal["endometrial", "kidney", "relapse-timing", "fertility", "ultrasound", "slides"],
+    typer.Argument(show_default=False),
+]
 File = Annotated[Path, typer.Argument(help="A CSV, TSV or Excel file with a row for each patient.")]
 ModelFile = Annotated[
     str | None, typer.Option("--model", help='A model file, or "shipped". By default, the model in use.')
@@ -29,8 +36,8 @@ def tell(*messages: str) -> None:
         print(message, file=sys.stderr)
 
 
-def print_json(result: object) -> None:
-    print(json.dumps(result, allow_nan=False))
+def print_json(result: object, indent: int | None = None) -> None:
+    print(json.dumps(result, allow_nan=False, indent=indent))
 
 
 def check_writable(path: Path, *inputs: Path | None) -> None:

@@ -15,6 +15,8 @@ from riskboard.cli.app import (
     MappingFile,
     ModelFile,
     Sheet,
+    Study,
+    TableStudy,
     app,
     check_writable,
     print_json,
@@ -56,10 +58,12 @@ def score(
 
 @app.command()
 def simulate(
-    study: Cancer,
+    study: TableStudy,
     patients: int = 1000,
     seed: int = 0,
-    missing: Annotated[float, typer.Option(help="The share of findings left unknown.")] = 0.1,
+    missing: Annotated[
+        float | None, typer.Option(help="The share of findings left unknown. By default, the study's usual.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """A teaching cohort, as CSV. Whatever is trained on it is marked as teaching."""
@@ -75,14 +79,13 @@ def simulate(
 
 @app.command("mapping")
 def propose_mapping(
-    cancer: Cancer, file: File, sheet: Sheet = None, date_order: DateOrder = None, extra: Extra = None
+    study: Study, file: File, sheet: Sheet = None, date_order: DateOrder = None, extra: Extra = None
 ) -> None:
     """The proposed mapping of a file's columns, as JSON. Save it, correct it, and pass it with --mapping."""
     from riskboard import api
-    from riskboard.cancers import CANCERS
-    from riskboard.cohorts.reader import Reader
+    from riskboard.studies.catalogue import reader_for
 
-    reader = Reader(CANCERS[cancer], outcomes=True)
+    reader = reader_for(study)
     table = api.open_table(reader, file, sheet)
     mapping, notes = reader.propose(table)
     mapping = mapping.amended(date_order, extra or ()).but(sheet=sheet)
@@ -93,13 +96,13 @@ def propose_mapping(
 
 
 @app.command()
-def template(cancer: Cancer, out: Annotated[Path, typer.Option(help="The Excel file to write.")]) -> None:
+def template(study: Study, out: Annotated[Path, typer.Option(help="The Excel file to write.")]) -> None:
     """An empty workbook with every column, and a guide to them."""
-    from riskboard.cancers import CANCERS
     from riskboard.files import write_bytes
     from riskboard.reports import spreadsheet
+    from riskboard.studies.catalogue import reader_for
 
     check_writable(out)
     if out.exists():
         raise typer.BadParameter(f"{out} exists already, and may hold patients. Choose another name.")
-    write_bytes(out, spreadsheet.template(CANCERS[cancer]))
+    write_bytes(out, spreadsheet.template(reader_for(study)))

@@ -114,7 +114,7 @@ def detail(model: Model, performance: Performance) -> list[Block]:
         Heading("Over time"),
         over_time_chart(performance),
         Heading("Decision curve"),
-        decision_chart(performance),
+        decision_chart(performance.decision),
         Heading("Risk groups"),
         group_chart(model, performance.curves),
         Text(curves_caption(model, performance), "small"),

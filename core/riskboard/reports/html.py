@@ -28,9 +28,9 @@ def to_html(block: Block) -> str:
     if isinstance(block, Table):
         body = "".join(_cells("td", row) for row in block.rows)
         return f'<table class="rb-table"><thead>{_cells("th", block.headers)}</thead><tbody>{body}</tbody></table>'
-    from riskboard.figures.printed import svg
+    from riskboard.figures.printed import picture
 
-    drawing = base64.b64encode(svg(block).encode()).decode()
+    drawing = base64.b64encode(picture(block)).decode()
     return f'<img alt="{escape(block.description)}" src="data:image/svg+xml;base64,{drawing}">'
 
 

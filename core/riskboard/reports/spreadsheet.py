@@ -2,11 +2,11 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
-from riskboard.cancers import Cancer
-from riskboard.cohorts.roles import FOLLOW_UP, IDENTITY, Target
+from riskboard.cohorts.reader import Reader
+from riskboard.cohorts.roles import Target
 from riskboard.findings import Choice
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -28,11 +28,29 @@ def csv_bytes(rows: Iterable[Mapping[str, object]]) -> bytes:
     return stream.getvalue().encode("utf-8-sig")
 
 
-def template_columns(cancer: Cancer) -> list[Target]:
-    return [IDENTITY[0], *(role for role in FOLLOW_UP if role.name in _TEMPLATE_ROLES), *cancer.findings.values()]
+def workbook_bytes(sheets: Mapping[str, Sequence[Mapping[str, object]]]) -> bytes:
+    import xlsxwriter
+
+    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with xlsxwriter.Workbook(data := io.BytesIO(), options) as workbook:
+        bold, share = workbook.add_format({"bold": True}), workbook.add_format({"num_format": "0.0%"})
+        for name, rows in sheets.items():
+            sheet, headers = workbook.add_worksheet(name), list(dict.fromkeys(header for row in rows for header in row))
+            sheet.freeze_panes(1, 1)
+            for column, header in enumerate(headers):
+                sheet.set_column(column, column, max(len(header) + 2, 16), share if "_5y" in header else None)
+                sheet.write_string(0, column, header, bold)
+                for number, cell in enumerate((row.get(header) for row in rows), 1):
+                    (sheet.write_string if isinstance(cell, str) and cell else sheet.write)(number, column, cell)
+    return data.getvalue()
 
 
-def template(cancer: Cancer) -> bytes:
+def template_columns(reader: Reader) -> list[Target]:
+    roles = ("patient_id", *_TEMPLATE_ROLES * reader.outcomes, *reader.roles)
+    return [*(reader.targets[name] for name in roles), *reader.cancer.findings.values()]
+
+
+def template(reader: Reader) -> bytes:
     """An Excel workbook with every column, a list to pick from for each choice, and a sheet that explains them."""
     import xlsxwriter
 
@@ -45,7 +63,7 @@ def template(cancer: Cancer) -> bytes:
         guide.write_row(0, 0, ("Column", "Meaning", "Accepted (leave a cell empty if unknown)", "Note"), bold)
         guide.set_column(0, 3, 42)
         patients.freeze_panes(1, 1)
-        for place, column in enumerate(template_columns(cancer)):
+        for place, column in enumerate(template_columns(reader)):
             patients.write_string(0, place, column.name, bold)
             patients.set_column(place, place, max(len(column.name) + 2, 12))
             guide.write_row(place + 1, 0, (column.name, column.label, column.accepted, getattr(column, "help", "")))

@@ -2,24 +2,31 @@
 
 import json
 from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from riskboard.figures.evidence import bar_chart, threshold_chart
 from riskboard.models.evidence import KINDS, Flow
+from riskboard.models.file import ModelFile
 from riskboard.models.model import Model
 from riskboard.models.scores import Linear
 from riskboard.reports import evidence as parts
 from riskboard.reports.blocks import Block, Heading, Section, Table, Text
-from riskboard.studies.validation import Validation
 from riskboard.wording import in_sentence, listed
 
-TEACHING = Text("Teaching only. It rests on simulated patients, and is evidence of nothing clinical.", "notice")
+if TYPE_CHECKING:
+    from riskboard.studies.validation import Validation
+
+TEACHING = Text(
+    "Teaching only. It rests on simulated patients or on another organ, and is evidence of nothing clinical.", "notice"
+)
 _AUTHOR_ITEMS = (
     "Treatments given", "Blinding of outcome and predictors", "Ethical approval", "Funding and conflicts of interest",
     "Protocol and registration", "Access to the data", "Patient involvement",
 )  # fmt: skip
 
 
-def _flow(flow: Flow) -> Table:
+def flow_table(flow: Flow) -> Table:
     excluded = [(f"Excluded: {reason}", f"{patients:,}") for reason, patients in flow.excluded.items()]
     return Table(
         ("Patient flow", "Patients"), [("In the file", f"{flow.rows:,}"), *excluded, ("Included", f"{flow.included:,}")]
@@ -63,8 +70,6 @@ def _terms(model: Model) -> list[Block]:
 
 
 def _about(model: Model, settings: Mapping[str, object]) -> list[Block]:
-    from importlib.metadata import version
-
     predictors = listed(in_sentence(model.findings[variable.name].label) for variable in model.predictor.variables)
     competing = "" if model.cancer.counts_death else " Death without recurrence competes with it."
     return [
@@ -79,6 +84,14 @@ def _about(model: Model, settings: Mapping[str, object]) -> list[Block]:
             "The risks are those under usual treatment, and do not show what a treatment would change. Reading them needs "
             "a clinician who knows the disease. This report supplies evidence, and does not rate its own risk of bias."
         ),
+        *closing(settings),
+    ]
+
+
+def closing(settings: Mapping[str, object]) -> list[Block]:
+    from importlib.metadata import version
+
+    return [
         Heading("To repeat it"),
         Text(
             f"Riskboard {version('riskboard')} (MIT licence), the same data, and these settings: {json.dumps(settings)}",
@@ -89,7 +102,7 @@ def _about(model: Model, settings: Mapping[str, object]) -> list[Block]:
     ]
 
 
-def validation_report(validation: Validation) -> list[Section]:
+def validation_report(validation: "Validation") -> list[Section]:
     model, check = validation.model, validation.check
     found = check.performance
     columns = {"These patients": found, "Development, held out": model.evidence.performance}
@@ -99,7 +112,7 @@ def validation_report(validation: Validation) -> list[Section]:
         (
             "Patients",
             [
-                _flow(check.cohort.flow),
+                flow_table(check.cohort.flow),
                 parts.baseline_table({"These patients": check.cohort, "Development": model.evidence.cohort}),
             ],
         ),
@@ -163,14 +176,21 @@ def training_summary(model: Model) -> list[Block]:
     ]
 
 
-def training_report(model: Model) -> list[Section]:
+def training_report(model: ModelFile) -> list[Section]:
+    """The report of a model of any study."""
+    if isinstance(model, Model):
+        return _survival_report(model)
+    return import_module(f"riskboard.reports.{model.study.replace('-', '_')}").report(model)
+
+
+def _survival_report(model: Model) -> list[Section]:
     evidence = model.evidence
     cohorts = {"Learned from": evidence.cohort} | (
         {evidence.external.source: evidence.external.cohort} if evidence.external else {}
     )
     return [
         ("Result", [*training_summary(model), parts.figures_table(parts.held_out_columns(model))]),
-        ("Patients", [Text(model.data), _flow(evidence.cohort.flow), parts.baseline_table(cohorts)]),
+        ("Patients", [Text(model.data), flow_table(evidence.cohort.flow), parts.baseline_table(cohorts)]),
         ("Method", _search(model)),
         ("Calibration", [*parts.calibration(model, evidence.performance), *parts.anchors(model)]),
         ("Guideline scores", parts.comparisons(evidence.performance)),

@@ -1,0 +1,134 @@
+"""A meeting, or one case, as it is kept and saved; and the week's spreadsheet as cases."""
+
+import datetime
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from riskboard.cancers import CANCERS
+from riskboard.cohorts.mapping import Mapping
+from riskboard.cohorts.reader import Reader
+from riskboard.cohorts.roles import Text
+from riskboard.errors import InputError
+from riskboard.findings import Finding, Value
+from riskboard.findings.common import NO, YES, yes_no
+from riskboard.findings.spelling import quote, squeeze
+from riskboard.record import Record, check_format
+from riskboard.wording import listed
+
+FORMAT_VERSION = 1
+MAX_MEGABYTES, MAX_CASES, MAX_LETTERS = 20, 2000, 5000
+Note = Annotated[str, Field(max_length=MAX_LETTERS)]
+_ROLES = (
+    Text("note", "Note", r"notes|comments?|question"),
+    Text("decision", "Decision", r"(board|mdt)decision"),
+    yes_no("before_surgery", "Before surgery", "Meeting", no=NO + r"|after(surgery)?|postop", yes=YES + r"|before(surgery)?|preop", headers="timing"),
+)  # fmt: skip
+
+
+class Shown(Record):
+    """What a case showed when it was saved."""
+
+    model: str
+    version: str
+    risk: str | None
+
+
+class Case(Record):
+    id: Note = ""
+    cancer: Literal["endometrial", "kidney"]
+    findings: dict[str, Value] = {}
+    before_surgery: bool = False
+    note: Note = ""
+    decision: Note = ""
+    unread: dict[str, str] = {}
+    """What was wrong with the spreadsheet's cell, for each finding that has not been entered since."""
+    shown: Shown | None = None
+
+
+class Meeting(Record):
+    format: Literal["riskboard-meeting"] = "riskboard-meeting"
+    format_version: Literal[1] = 1
+    date: datetime.date
+    cases: Annotated[list[Case], Field(max_length=MAX_CASES)]
+
+    def to_json(self) -> bytes:
+        return self.model_dump_json(indent=1).encode()
+
+    @classmethod
+    def from_json(cls, data: bytes) -> "Meeting":
+        check_format(data, "meeting", FORMAT_VERSION, MAX_MEGABYTES)
+        return cls.parse(data, "meeting")
+
+
+def read_cases(
+    data: bytes,
+    cancer: str | None,
+    extras: dict[str, tuple[Finding, ...]],
+    *,
+    before_surgery: bool = False,
+    mapping: Mapping | None = None,
+) -> tuple[list[Case], list[str]]:
+    """The cases of a saved meeting or a spreadsheet, and a message for each problem, by row and column.
+
+    A column “cancer” lets one sheet hold both. A row that it leaves blank is of `cancer`.
+    """
+    if data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
+        return Meeting.from_json(data.removeprefix(b"\xef\xbb\xbf")).cases, []
+    readers = {name: Reader(each, roles=_ROLES, extras=extras[name]) for name, each in CANCERS.items()}
+    first = readers[cancer or "endometrial"]
+    table = first.table(data, mapping.sheet if mapping else None)
+    if len(table.row_numbers) > MAX_CASES:
+        raise InputError(
+            f"A meeting holds at most {MAX_CASES:,} patients, and the table has {len(table.row_numbers):,}."
+        )
+
+    def named(cell: str) -> str | None:
+        return next(
+            (name for name, each in CANCERS.items() if re.fullmatch(each.spellings, squeeze(cell))),
+            None if cell else cancer,
+        )
+
+    headers = (
+        header for header, column in (mapping or first.propose(table)[0]).columns.items() if column.target == "cancer"
+    )
+    header = next(
+        (header for header in headers if header in table.headers and any(map(named, filter(None, table[header])))), None
+    )
+    if not header and not cancer:
+        raise InputError("Say which cancer the list is of, or give it a column “cancer”.")
+    cancers = list(map(named, table[header])) if header else [cancer] * len(table.row_numbers)
+    said = [
+        (
+            row,
+            f"Row {row}, {header}: {quote(table[header][place])} is not {listed(CANCERS, 'or')}, so the row is left out.",
+        )
+        for place, row in enumerate(table.row_numbers)
+        if header and not cancers[place]
+    ]
+    cases = []
+    for name in filter(cancers.__contains__, CANCERS):
+        cohort = readers[name].cohort(
+            table.only([place for place, each in enumerate(cancers) if each == name]), mapping
+        )
+        if not any(entry.patient or entry.problems for entry in cohort.entries):
+            raise InputError(f"No finding of {name} cancer was recognised. Use the template's headers.")
+        said += [(0, note) for note in cohort.notes]
+        for entry in cohort.entries:
+            said += [(entry.row, f"Row {entry.row}, {problem}") for problem in entry.problems]
+            texts = {role: str(entry.roles.get(role, "")) for role in ("note", "decision")} | {"id": entry.id}
+            if long := [role for role, text in texts.items() if len(text) > MAX_LETTERS]:
+                raise InputError(f"Row {entry.row}: the {long[0]} is longer than the limit of {MAX_LETTERS:,} letters.")
+            timing = entry.roles.get("before_surgery", "yes" if before_surgery else "no")
+            case = Case.model_validate(texts | {"cancer": name}).but(
+                findings=entry.patient,
+                before_surgery=timing == "yes" and bool(CANCERS[name].before_surgery),
+                unread={
+                    problem.target: f"Row {entry.row}, {problem}"[:-1]
+                    for problem in entry.problems
+                    if problem.target != "patient_id"
+                },
+            )
+            cases.append((entry.row, case))
+    return [case for _, case in sorted(cases, key=lambda pair: pair[0])], [message for _, message in sorted(said)]

@@ -1,0 +1,64 @@
+"""Sign-in for a department's server. A proxy does the OpenID Connect, and vouches for each request with a shared secret.
+
+Streamlit serves images and downloads with no check of its own, so the check here stands before every route.
+"""
+
+import base64
+import hmac
+import os
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from riskboard.errors import InputError
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_SECRET, _ADMINISTRATORS = "RISKBOARD_PROXY_SECRET", "RISKBOARD_ADMINS"
+_SHORTEST_SECRET = 32
+
+
+@dataclass(frozen=True)
+class SignIn:
+    secret: str
+    administrators: frozenset[str]
+
+
+def settings() -> SignIn | None:
+    if not (secret := os.environ.get(_SECRET)):
+        return None
+    if len(secret) < _SHORTEST_SECRET:
+        raise InputError(f"{_SECRET} must have at least {_SHORTEST_SECRET} characters.")
+    return SignIn(secret, frozenset(os.environ.get(_ADMINISTRATORS, "").casefold().replace(",", " ").split()))
+
+
+def check_address(address: str | None) -> None:
+    if settings() is None and address not in LOOPBACK:
+        raise InputError(f"Listening beyond this machine needs sign-in, and {_SECRET} is not set. See docs/it.md.")
+
+
+def identity(headers: Mapping[str, str]) -> str | None:
+    """The signed-in user, if the request came through the proxy: its Basic authorization holds the user and the secret."""
+    configured, (scheme, _, token) = settings(), headers.get("authorization", "").partition(" ")
+    try:
+        user, _, secret = base64.b64decode(token).rpartition(b":")
+    except ValueError:
+        return None
+    vouched = configured and scheme == "Basic" and hmac.compare_digest(secret, configured.secret.encode())
+    return user.decode(errors="replace") if vouched and user else None
+
+
+@dataclass
+class Guard:
+    """ASGI middleware. With sign-in configured, it refuses whatever the proxy has not vouched for."""
+
+    app: Callable[..., Awaitable[None]]
+
+    async def __call__(self, scope: dict[str, Any], receive: Callable, send: Callable) -> None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope.get("headers", ())}
+        if scope["type"] == "lifespan" or settings() is None or identity(headers):
+            await self.app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await send({"type": "http.response.start", "status": 403, "headers": [(b"content-type", b"text/plain")]})
+            await send({"type": "http.response.body", "body": b"Sign in through the department's address."})

@@ -1,0 +1,160 @@
+"""Short lessons on simulated data. Each is a function of its sliders."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from riskboard.api import assess
+from riskboard.evaluation.calibration import by_risk
+from riskboard.evaluation.classes import as_outcomes, auc
+from riskboard.evaluation.performance import decision_curve
+from riskboard.evaluation.splits import stratified_folds
+from riskboard.figures.chart import GREY, LOWERS, RAISES, Axis, Chart, Line, band
+from riskboard.figures.evidence import bar_chart, calibration_chart, decision_chart
+from riskboard.models import store
+from riskboard.reports import consultation
+from riskboard.reports.blocks import Block, Text
+from riskboard.survival.incidence import incidence_band
+from riskboard.survival.outcomes import Outcomes
+from riskboard.wording import percent
+
+
+@dataclass(frozen=True)
+class Slider:
+    label: str
+    low: float
+    high: float
+    start: float
+
+
+@dataclass(frozen=True)
+class Lesson:
+    idea: str
+    sliders: tuple[Slider, ...]
+    run: Callable[..., list[Block]]
+
+
+def censoring(patients: int, lost_each_year: int) -> list[Block]:
+    random, months = np.random.default_rng(0), np.arange(61)
+    relapse, lost = (
+        random.exponential(90, patients),
+        12 * random.exponential(size=patients) / -np.log1p(-lost_each_year / 100 - 1e-9),
+    )
+    outcomes = Outcomes.of(np.minimum(relapse, lost), relapse < lost, 1)
+    risk, low, high = incidence_band(outcomes, months)
+    counted, truth, seen = (
+        (outcomes.event & (outcomes.months <= months[:, None])).mean(1),
+        -np.expm1(-months / 90),
+        np.isfinite(risk),
+    )
+    marks = [
+        band(months[seen].tolist(), low[seen].tolist(), high[seen].tolist(), LOWERS),
+        Line(months.tolist(), truth.tolist(), GREY, "The truth", "dot"),
+        Line(months[seen].tolist(), risk[seen].tolist(), LOWERS, "Kaplan-Meier"),
+        Line(months.tolist(), counted.tolist(), RAISES, "Counting the lost as clear", "dash"),
+    ]
+    estimate = percent(risk[-1]) if seen[-1] else "nothing, since nobody is left"
+    said = f"By five years {percent(truth[-1])} truly relapse. Kaplan-Meier gives {estimate}, and counting gives {percent(counted[-1])}."
+    return [
+        Text(said, "lead"),
+        Chart("Relapse over time", Axis(0, 60, "Months"), Axis(0, 0.8, "Relapsed", True), marks),
+    ]
+
+
+def reading(age: int, size_cm: int, grade: int) -> list[Block]:
+    findings = {"age": age, "size_cm": size_cm, "grade": grade, "necrosis": "no"}
+    patient = assess("kidney", findings, model=store.shipped("lesson"), demonstration=True)
+    scale, bar = patient.nomogram[0], patient.waterfall.bars[0]
+    said = (
+        f"The points add up to {scale.total:.0f}, which reads as {percent(scale.risk)} for recurrence. With death, the risk is "
+        f"{patient.headline}. The waterfall reaches it from the average, {percent(patient.waterfall.average)}, and its longest step is "
+        f"{bar.label.lower()}."
+    )
+    return [Text(said, "lead"), *consultation.nomogram(patient)[:2], *consultation.why(patient)]
+
+
+def _predictions(signal: float, times: float) -> tuple[np.ndarray, np.ndarray]:
+    """Who has the event, and a model that ranks by the true risk but multiplies the odds."""
+    random = np.random.default_rng(0)
+    log_odds = -1.4 + signal * random.normal(size=3000)
+    return random.logistic(size=3000) < log_odds, 1 / (1 + np.exp(-log_odds) / times)
+
+
+def ranking(signal: float, times: float) -> list[Block]:
+    truth, risk = _predictions(signal, times)
+    said = f"The AUC is {auc(truth, risk)[0]:.2f}. The model predicts {percent(risk.mean())} on average, and {percent(truth.mean())} have the event."
+    return [Text(said, "lead"), calibration_chart(by_risk(as_outcomes(truth), risk, 1), "risk")]
+
+
+def deciding(signal: float, times: float) -> list[Block]:
+    truth, risk = _predictions(signal, times)
+    curve = decision_curve(as_outcomes(truth), risk, 1, 40, 0)
+    helps = sum(bool(point.model and point.model.value > max(point.treat_all or 0, 0) + 0.002) for point in curve)
+    return [
+        Text(
+            f"The model beats both treating everybody and treating nobody at {helps} of {len(curve)} thresholds.",
+            "lead",
+        ),
+        decision_chart(curve),
+    ]
+
+
+def leakage(patients: int, features: int, kept: int) -> list[Block]:
+    from riskboard.studies.logistic import regress
+
+    noise, truth = np.random.default_rng(1).normal(size=(patients, features)), np.arange(patients) % 2 == 0
+    everyone = np.arange(patients)
+
+    def tested(choose_on: np.ndarray, train: np.ndarray, test: np.ndarray) -> float:
+        best = np.argsort(-abs((truth[choose_on] - 0.5) @ noise[choose_on]))[:kept]
+        return auc(truth[test], noise[test][:, best] @ regress(noise[train][:, best], truth[train], 1)[0][1:])[0]
+
+    folds = stratified_folds(truth, 5, 2, 0)
+    outside, inside = (
+        float(np.mean([tested(everyone if leak else a, a, b) for a, b in folds])) for leak in (True, False)
+    )
+    aucs = [
+        ("Tested on its own patients", tested(everyone, everyone, everyone)),
+        ("Features chosen before the folds", outside),
+        ("Features chosen inside each fold", inside),
+    ]
+    said = f"Every feature is noise, so the true AUC is 0.5. Choosing them before the folds gives {outside:.2f}, and inside each fold {inside:.2f}."
+    return [Text(said, "lead"), bar_chart(aucs, "AUC")]
+
+
+_SIGNAL, _ODDS = (
+    Slider("Strength of the predictors", 0.1, 2.5, 1.2),
+    Slider("The model multiplies the true odds by", 0.2, 5.0, 1.0),
+)
+LESSONS = {
+    "Censoring and Kaplan-Meier": Lesson(
+        "A patient who is lost to follow-up is neither relapsed nor cured. Kaplan-Meier counts her for as long as she was seen.",
+        (Slider("Patients", 20, 1000, 300), Slider("Lost each year (%)", 0, 50, 25)),
+        censoring,
+    ),
+    "Reading a nomogram and a waterfall": Lesson(
+        "A nomogram adds points from the best possible patient. A waterfall adds percentage points from the average one.",
+        (Slider("Age", 35, 85, 60), Slider("Size (cm)", 1, 15, 6), Slider("Grade", 1, 4, 3)),
+        reading,
+    ),
+    "Discrimination against calibration": Lesson(
+        "The AUC sees only the order of the patients. Multiply every patient's odds, and it does not move, while every risk goes wrong.",
+        (_SIGNAL, _ODDS),
+        ranking,
+    ),
+    "Decision curves": Lesson(
+        "A threshold says how many needless treatments one relapse is worth. A miscalibrated model can do worse than no model.",
+        (_SIGNAL, _ODDS),
+        deciding,
+    ),
+    "Overfitting and leakage": Lesson(
+        "Choosing features is learning. Done before cross-validation, it lets the test patients vote on their own predictors.",
+        (
+            Slider("Patients", 40, 400, 100),
+            Slider("Features of pure noise", 20, 2000, 837),
+            Slider("Features kept", 1, 20, 7),
+        ),
+        leakage,
+    ),
+}

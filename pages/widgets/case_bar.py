@@ -1,0 +1,30 @@
+"""The top of a patient's screen: its title, its example, and the way to a new patient."""
+
+import json
+from collections.abc import Callable
+
+import streamlit as st
+
+from pages.widgets import state
+from pages.widgets.shell import ASSETS
+
+EXAMPLES = json.loads((ASSETS / "examples.json").read_text())
+
+
+def case_bar(title: str, cancer: str, example: str, also: Callable[[state.Case], None] = lambda case: None) -> None:
+    def load() -> None:
+        case = state.Case(
+            dict(EXAMPLES[example]), example == cancer and state.case(cancer).after_surgery, demonstration=True
+        )
+        also(case)
+        state.open_case(cancer, case)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(f'<h1 class="rb-page">{title}</h1>')
+        st.button("Example", on_click=load)
+        st.button("New patient", on_click=state.new_patient)
+
+
+def offer_demonstration(case: state.Case) -> None:
+    """A teaching model shows only once the user asks for it."""
+    st.button("Show the teaching model", on_click=setattr, args=(case, "demonstration", True))
