@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 from riskboard.errors import InputError
 
 if TYPE_CHECKING:
-    from riskboard.api import assess, load_model, meeting, radscore, save_model, score, simulate, train, validate
+    from riskboard.api import assess, embed, load_model, meeting, radscore, save_model, score, simulate, train, validate
 
 __all__ = [
     "InputError",
     "assess",
+    "embed",
     "load_model",
     "meeting",
     "radscore",

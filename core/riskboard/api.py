@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
     from riskboard.assessment.meeting import Review
     from riskboard.assessment.ultrasound import RadScore
+    from riskboard.slides.embedding import Outcome
     from riskboard.studies.validation import Validation
 
 File: TypeAlias = str | os.PathLike[str]
@@ -179,7 +180,8 @@ def train(
     if study == "ultrasound":
         patients, files = _scans(patients, settings.pop("files", None))
         running |= {"read": files, "kept": settings.pop("kept", None)}
-    cohort = read(reader, patients, mapping, sheet=sheet, date_order=date_order, extra=extra)
+    labelled = {settings["label"]: "label"} if settings.get("label") else {}
+    cohort = read(reader, patients, mapping, sheet=sheet, date_order=date_order, extra=extra, targets=labelled)
     if study in CANCERS:
         external = settings.pop("external", None)
         running |= {
@@ -187,7 +189,13 @@ def train(
             "external": None if external is None else read(reader_for(study, cohort.extras), external),
         }
     if study == "slides":
-        running |= module.inputs(settings, lambda table: read(reader, table))
+        tables = {"slides": {}, "external": labelled}
+        inputs = {
+            name: read(reader, settings.pop(name), targets=own) for name, own in tables.items() if name in settings
+        }
+        inputs |= {name: settings.pop(name) for name in ("features", "slide_folder", "cells") if name in settings}
+        beside = [Path(patients).parent] if isinstance(patients, str | os.PathLike) else []
+        running["inputs"] = module.Inputs(**{"features": beside} | inputs)
     return module.train(cohort, settings=module.SETTINGS.of(**settings), **running)
 
 
@@ -218,6 +226,32 @@ def meeting(
     data, extras = read_bytes(Path(file), MAX_MEGABYTES), {name: each.extras for name, each in models.items()}
     cases, problems = read_cases(data, cancer, extras, before_surgery=before_surgery, mapping=_saved(mapping))
     return review(cases, models), problems
+
+
+def embed(
+    slides: Sequence[File],
+    out: File,
+    *,
+    encoder: str = "h-optimus-0",
+    mpp: float | None = None,
+    cluster: str | None = None,
+) -> Iterator[Outcome]:
+    """Write a feature file for each slide, and give each slide's outcome as it comes. One bad slide does not stop the rest."""
+    from joblib import delayed
+
+    from riskboard.slides import require_extra
+    from riskboard.studies.workers import workers
+
+    require_extra()
+    from riskboard.slides.embedding import embed_file, targets
+
+    paths = [Path(slide).absolute() if cluster else Path(slide) for slide in dict.fromkeys(slides)]
+    jobs = zip(paths, targets(paths, Path(out).absolute() if cluster else Path(out)), strict=True)
+    if not cluster:
+        yield from (embed_file(*job, encoder, mpp) for job in jobs)
+        return
+    with workers(cluster, streaming=True) as parallel:
+        yield from parallel(delayed(embed_file)(*job, encoder, mpp) for job in jobs)
 
 
 def radscore(

@@ -43,3 +43,67 @@ def radscore(
     found |= {"lvsi": chance.estimate.model_dump()} if chance else {}
     found["features"] = {name: value if math.isfinite(value) else None for name, value in features.items()}
     print_json(found, indent=None if as_json else 1)
+
+
+slides = typer.Typer(help="Whole-slide images. They need the “slides” extra.", no_args_is_help=True)
+app.add_typer(slides, name="slides")
+
+
+@slides.command()
+def embed(
+    files: Annotated[list[Path], typer.Argument(metavar="SLIDE...")],
+    out: Annotated[Path, typer.Option(file_okay=False, help="The folder for the feature files.")],
+    encoder: Annotated[str, typer.Option(help="A short name, a hub id or a folder.")] = "h-optimus-0",
+    mpp: Annotated[float | None, typer.Option(help="µm for each pixel, for slides that do not give it.")] = None,
+    cluster: Annotated[str | None, typer.Option(help="A Dask scheduler whose workers see the same folders.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """One feature file for each slide, in STAMP's format, with a picture of the tiles kept. Finished slides are skipped."""
+    from riskboard import api
+
+    outcomes = []
+    for outcome in api.embed(files, out, encoder=encoder, mpp=mpp, cluster=cluster):
+        outcomes.append(vars(outcome))
+        tell(f"{outcome.slide}: {outcome.problem or f'{outcome.tiles:,} tiles'}{', done before' * outcome.resumed}")
+    written = [each["features"] for each in outcomes if each["features"]]
+    if as_json:
+        print_json({"slides": outcomes})
+    elif written:
+        print(*written, sep="\n")
+    raise typer.Exit(0 if written else 1)
+
+
+@slides.command()
+def predict(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FEATURES...", help="The feature files of one patient's slides.")
+    ],
+    model: ModelFile = None,
+    encoder: Annotated[str | None, typer.Option(help="For files that do not name theirs.")] = None,
+    tile_um: Annotated[float | None, typer.Option(help="For files that do not give their tile size.")] = None,
+    demonstration: Annotated[bool, typer.Option("--demonstration", help="Let a teaching model answer.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """The probability of each class, as JSON."""
+    import numpy as np
+
+    from riskboard import api
+    from riskboard.errors import InputError
+    from riskboard.slides import require_extra
+
+    chosen = api.load_model("slides", model)
+    if chosen.network is None:
+        raise InputError("Riskboard ships no model for slides. Train one with `riskboard train slides`.")
+    if chosen.is_teaching and not demonstration:
+        raise InputError("This model is for teaching only. Add --demonstration to see what it gives.")
+    require_extra()
+    from riskboard.slides import features, learning
+
+    read = [features.read_features(file, encoder, tile_um) for file in files]
+    for each in read:
+        chosen.network.features.require(each.kind)
+    chances, _ = learning.predict(chosen.network, np.concatenate([each.vectors for each in read]))
+    print_json(
+        {"model": chosen.title, "probabilities": dict(zip(chosen.classes, chances.tolist(), strict=True))},
+        None if as_json else 1,
+    )

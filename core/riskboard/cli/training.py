@@ -58,7 +58,7 @@ def train(
         str | None,
         typer.Option(
             help="Endometrial and kidney: quick, full, published or recalibrate. Relapse timing: quick or full. Ultrasound: "
-            "full, calibrate or reference. The first is the default."
+            "full, calibrate or reference. Slides: full or clinical. The first is the default."
         ),
     ] = None,
     name: Annotated[str | None, typer.Option(help="What the screens call the model.")] = None,
@@ -107,6 +107,10 @@ def train(
     encoder: Annotated[
         str | None, typer.Option(help="Slides: the encoder of feature files that do not name theirs.")
     ] = None,
+    tile_um: Annotated[
+        float | None, typer.Option(help="Slides: the tile size, in µm, of feature files that do not state theirs.")
+    ] = None,
+    mpp: Annotated[float | None, typer.Option(help="Slides: µm per pixel, for slides that do not state it.")] = None,
     mapping: MappingFile = None,
     sheet: Sheet = None,
     date_order: DateOrder = None,
@@ -133,7 +137,7 @@ def train(
         "recipe": recipe, "name": name, "source": source, "seed": seed, "kinds": kind, "predictors": predictor,
         "thresholds": thresholds, "external": external, "surgical_findings": False if before_surgery else None,
         "endometrial_lvsi": endometrial_lvsi or None, "residue": residue or None, "slides": slide_table, "features": features,
-        "slide_folder": slide_folder, "cells": cells, "label": label, "encoder": encoder,
+        "slide_folder": slide_folder, "cells": cells, "label": label, "encoder": encoder, "tile_um": tile_um, "mpp": mpp,
     }  # fmt: skip
     choices = recorded_settings(read_bytes(settings, MAX_MEGABYTES)) if settings else {}
     choices |= {key: value for key, value in given.items() if value is not None}

@@ -33,9 +33,18 @@ class Mapping(Record):
     sheet: str | None = None
     date_order: DateOrder | None = None
 
-    def amended(self, date_order: DateOrder | None = None, extra: Sequence[str] = ()) -> "Mapping":
-        """With the date order stated, and more columns taken as extra predictors."""
-        columns = self.columns | dict.fromkeys(extra, Column(target=EXTRA))
+    def amended(
+        self, date_order: DateOrder | None = None, extra: Sequence[str] = (), targets: dict[str, str] | None = None
+    ) -> "Mapping":
+        """With the date order stated, more columns taken as extra predictors, and the targets of some headers named."""
+        given = dict.fromkeys(extra, EXTRA) | (targets or {})
+        headers, taken = set(map(squeeze, given)), set(given.values()) - {EXTRA}
+        columns = {
+            header: column
+            for header, column in self.columns.items()
+            if squeeze(header) not in headers and column.target not in taken
+        }
+        columns |= {header: Column(target=target) for header, target in given.items()}
         return self.but(columns=columns, date_order=date_order or self.date_order)
 
     @classmethod

@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import delayed
+from joblib import Parallel, delayed
 
+from riskboard.cohorts.cohort import Cohort
 from riskboard.evaluation.classes import macro_auc, macro_f1
-from riskboard.evaluation.splits import Split
-from riskboard.models.classifier import Calibration, softmax
+from riskboard.evaluation.splits import Split, stratified_folds
+from riskboard.models.classifier import Calibration, Classifier, softmax
 from riskboard.studies.classifiers import (
     BOOSTING,
     FOREST,
@@ -22,6 +23,7 @@ from riskboard.studies.classifiers import (
     Training,
     calibrate,
 )  # fmt: skip
+from riskboard.studies.preparation import Design, build
 
 QUICK: dict[str, Grid] = {
     REGRESSION: {"c": (0.01, 0.05, 0.25)},
@@ -116,3 +118,22 @@ def search(
         algorithm: max((each for each in choices if each.algorithm == algorithm), key=lambda each: each.f1)
         for algorithm in grids
     }
+
+
+def regression(
+    design_for: Callable[[np.ndarray], Design],
+    cohort: Cohort,
+    labels: np.ndarray,
+    classes: int,
+    train: np.ndarray,
+    seed: int,
+) -> Classifier | None:
+    """A multinomial regression, tuned and recalibrated on inner folds. None where some fold has no finding to use."""
+    splits = [(train[a], train[b]) for a, b in stratified_folds(labels[train], 5, 1, seed)]
+    design, *designs = (design_for(rows) for rows in (train, *(rows for rows, _ in splits)))
+    if not all(each.matrix.size for each in (design, *designs)):
+        return None
+    grids = {REGRESSION: {"c": (0.03, 0.1, 0.3, 1)}}
+    choice = search([each.matrix for each in designs], splits, labels, grids, classes, seed, Parallel(1))[REGRESSION]
+    training = choice.training(design.matrix[train], labels[train], seed)
+    return build(design, cohort, train, training, choice.calibration, REGRESSION, choice.setting)

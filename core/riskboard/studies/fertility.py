@@ -1,5 +1,6 @@
 """The KGOG 2015S study: how well biopsy and MRI foretell what surgery finds in a low-risk tumour."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from riskboard.models.classifier import ClassEvidence, Classifier, ClassModel, G
 from riskboard.models.variable import Variable, encode
 from riskboard.studies import class_search
 from riskboard.studies.classifiers import REGRESSION
-from riskboard.studies.preparation import Design, build
+from riskboard.studies.preparation import Design
 from riskboard.studies.selection import require_patients, select
 from riskboard.studies.settings import Common, Progress, Result, silently
 from riskboard.studies.variables import candidates, variable_for
@@ -53,21 +54,9 @@ def _design(cohort: Cohort, train: np.ndarray) -> Design:
 
 
 def _five_classes(cohort: Cohort, labels: np.ndarray, train: np.ndarray, seed: int) -> Classifier:
-    splits = [(train[a], train[b]) for a, b in stratified_folds(labels[train], _FOLDS, 1, seed)]
-    designs, design = [_design(cohort, rows).matrix for rows, _ in splits], _design(cohort, train)
-    in_turn = lambda jobs: [work(*args) for work, args, _ in jobs]  # noqa: E731
-    choice = class_search.search(
-        designs, splits, labels, {REGRESSION: {"c": (0.03, 0.1, 0.3, 1)}}, len(CLASSES), seed, in_turn
-    )[REGRESSION]
-    return build(
-        design,
-        cohort,
-        train,
-        choice.training(design.matrix[train], labels[train], seed),
-        choice.calibration,
-        REGRESSION,
-        choice.setting,
-    )
+    classifier = class_search.regression(partial(_design, cohort), cohort, labels, len(CLASSES), train, seed)
+    assert classifier, "grade and invasion are always in the design"
+    return classifier
 
 
 def _fold(

@@ -28,6 +28,8 @@ class Design:
 
     @classmethod
     def of(cls, variables: Sequence[Variable], cohort: Cohort, train: np.ndarray) -> "Design":
+        if not variables:
+            return cls([], np.zeros((len(cohort), 0)))
         values = encode(variables, cohort).values(variables)
         for variable, column in zip(variables, values.T, strict=True):
             seen = column[train][np.isfinite(column[train])]
@@ -68,7 +70,7 @@ def prepare(variables: Sequence[Variable], cohort: Cohort, labels: np.ndarray, t
         if (seen := np.isfinite(column)).mean() >= 1 - MOST_MISSING and variable.width
     ]
     if not kept:
-        return Design([], np.zeros((len(cohort), 0)))
+        return Design.of([], cohort, train)
     design = Design.of(kept, cohort, train)
     own = design.matrix[train]
     useful = np.mean(own != np.median(own, axis=0), axis=0) >= 0.01

@@ -1,0 +1,145 @@
+"""From a bag of tiles to a class, each written from its paper.
+
+Each takes bags × tiles × features, and gives logits, bags × classes, and attention, bags × classes × tiles.
+"""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+_HIDDEN = 256
+
+
+class Aggregator(nn.Module):
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, length: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(length))
+        self.register_buffer("spread", torch.ones(length))
+
+    def scaled(self, bags: Tensor) -> Tensor:
+        return (bags - self.centre) / self.spread
+
+    def extra_loss(self, bags: Tensor, attention: Tensor, labels: Tensor) -> Tensor:
+        return bags.new_zeros((), dtype=torch.float32)
+
+
+class MeanPooling(Aggregator):
+    def __init__(self, length: int, classes: int) -> None:
+        super().__init__(length)
+        self.head = nn.Linear(length, classes)
+
+    def forward(self, bags: Tensor) -> tuple[Tensor, Tensor]:
+        each = self.head(self.scaled(bags))
+        return each.mean(1), each.transpose(1, 2).softmax(-1)
+
+
+class ClamMB(Aggregator):
+    """Lu et al., Nat Biomed Eng 2021: gated attention with a branch for each class, and instance-level clustering."""
+
+    def __init__(self, length: int, classes: int) -> None:
+        super().__init__(length)
+        self.embed = nn.Sequential(nn.Linear(length, _HIDDEN), nn.ReLU(), nn.Dropout(0.25))
+        self.gates, self.attend = nn.Linear(_HIDDEN, _HIDDEN), nn.Linear(_HIDDEN // 2, classes)
+        self.heads, self.instance_heads = nn.Linear(_HIDDEN, classes), nn.Linear(_HIDDEN, classes)
+
+    def forward(self, bags: Tensor) -> tuple[Tensor, Tensor]:
+        tiles = self.embed(self.scaled(bags))
+        value, gate = self.gates(tiles).chunk(2, dim=-1)
+        attention = self.attend(value.tanh() * gate.sigmoid()).transpose(1, 2).softmax(-1)
+        return ((attention @ tiles) * self.heads.weight).sum(-1) + self.heads.bias, attention
+
+    def extra_loss(self, bags: Tensor, attention: Tensor, labels: Tensor) -> Tensor:
+        """The true class's most attended tiles are its positives. Its least attended, and other classes' most, are not."""
+        count, order = min(8, max(bags.shape[1] // 8, 1)), attention.argsort(-1)
+        ends = torch.cat([order[..., -count:], order[..., :count]], dim=-1)
+        tiles = self.embed(self.scaled(bags[torch.arange(len(bags))[:, None, None], ends]))
+        logits = (tiles * self.instance_heads.weight[:, None]).sum(-1) + self.instance_heads.bias[:, None]
+        own, top = (
+            functional.one_hot(labels, attention.shape[1])[..., None],
+            torch.arange(2 * count, device=bags.device) < count,
+        )
+        return 0.3 / 0.7 * functional.binary_cross_entropy_with_logits(logits, (own * top).float(), (own | top).float())
+
+
+class _Nystrom(nn.Module):
+    """Self-attention through a few landmarks, in memory that grows with the tiles and not with their square."""
+
+    def __init__(self, heads: int = 8, landmarks: int = 32) -> None:
+        super().__init__()
+        self.heads, self.landmarks = heads, landmarks
+        self.norm, self.qkv, self.out = (
+            nn.LayerNorm(_HIDDEN),
+            nn.Linear(_HIDDEN, 3 * _HIDDEN, bias=False),
+            nn.Linear(_HIDDEN, _HIDDEN),
+        )
+
+    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        """The tokens, and the class token's attention to each."""
+        query, key, value = self.qkv(self.norm(tokens)).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        query = query / math.sqrt(query.shape[-1])
+        if tokens.shape[1] <= 2 * self.landmarks:
+            mixed = (query @ key.mT).softmax(-1) @ value
+        else:
+            few_queries, few_keys = (
+                functional.adaptive_avg_pool2d(each, (self.landmarks, each.shape[-1])) for each in (query, key)
+            )
+            middle = (few_queries @ few_keys.mT).softmax(-1)
+            inverse = middle.mT / middle.sum(-2).amax(-1)[..., None, None]
+            for _ in range(6):  # Nyströmformer's iteration for the pseudo-inverse.
+                product, one = middle @ inverse, torch.eye(self.landmarks, device=tokens.device)
+                inverse = inverse @ (13 * one - product @ (15 * one - product @ (7 * one - product))) / 4
+            mixed = (query @ few_keys.mT).softmax(-1) @ (inverse @ ((few_queries @ key.mT).softmax(-1) @ value))
+        return tokens + self.out(mixed.transpose(1, 2).flatten(2)), (query[:, :, :1] @ key.mT).softmax(-1).mean(1)
+
+
+class TransMIL(Aggregator):
+    """Shao et al., NeurIPS 2021: two Nyström layers around a pyramid position encoding of the tiles, laid out as a square."""
+
+    def __init__(self, length: int, classes: int) -> None:
+        super().__init__(length)
+        self.embed, self.token = (
+            nn.Sequential(nn.Linear(length, _HIDDEN), nn.ReLU(), nn.Dropout(0.1)),
+            nn.Parameter(torch.zeros(1, 1, _HIDDEN)),
+        )
+        self.first, self.second = _Nystrom(), _Nystrom()
+        self.pyramid = nn.ModuleList(
+            nn.Conv2d(_HIDDEN, _HIDDEN, size, padding=size // 2, groups=_HIDDEN) for size in (7, 5, 3)
+        )
+        self.head = nn.Sequential(nn.LayerNorm(_HIDDEN), nn.Linear(_HIDDEN, classes))
+
+    def forward(self, bags: Tensor) -> tuple[Tensor, Tensor]:
+        count, side = bags.shape[1], math.isqrt(bags.shape[1] - 1) + 1
+        tiles = self.embed(self.scaled(bags))[:, torch.arange(side * side) % count]
+        tokens, _ = self.first(torch.cat([self.token.expand(len(bags), -1, -1), tiles], dim=1))
+        square = tokens[:, 1:].mT.unflatten(-1, (side, side))
+        placed = square + sum(convolution(square) for convolution in self.pyramid)
+        tokens, attention = self.second(torch.cat([tokens[:, :1], placed.flatten(2).mT], dim=1))
+        logits = self.head(tokens[:, 0])
+        return logits, attention[..., 1 : count + 1].expand(-1, logits.shape[1], -1)
+
+
+class TileCnn(Aggregator):
+    """An ImageNet network whose last quarter is fine-tuned. It takes 8-bit tiles, and averages their logits."""
+
+    def __init__(self, hub_id: str, classes: int) -> None:
+        import timm
+
+        super().__init__(3)
+        self.network = timm.create_model(f"hf-hub:{hub_id}", pretrained=True, num_classes=classes)
+        config, parameters = timm.data.resolve_model_data_config(self.network), list(self.network.parameters())
+        self.centre, self.spread = (255 * torch.tensor(config[name]) for name in ("mean", "std"))
+        for parameter in parameters[: 3 * len(parameters) // 4]:
+            parameter.requires_grad = False
+
+    def forward(self, bags: Tensor) -> tuple[Tensor, Tensor]:
+        self.network.eval()  # A few tiles of a few slides would spoil the batch statistics.
+        each = self.network(self.scaled(bags.flatten(0, 1)).permute(0, 3, 1, 2)).unflatten(0, bags.shape[:2])
+        return each.mean(1), each.transpose(1, 2).softmax(-1)
+
+
+AGGREGATORS = {"clam": ClamMB, "transmil": TransMIL, "mean": MeanPooling}

@@ -1,0 +1,59 @@
+"""The encoders by name, and slides by their files."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from riskboard.findings.spelling import squeeze
+
+
+class Listed(NamedTuple):
+    hub_id: str
+    licence: str
+    spellings: str
+    gated: bool = False
+
+
+DEFAULT = "h-optimus-0"
+ENCODERS = {
+    DEFAULT: Listed("bioptimus/H-optimus-0", "Apache-2.0", r"hoptimus0", gated=True),
+    "uni2": Listed("MahmoodLab/UNI2-h", "non-commercial", r"univ?2h?", gated=True),
+    "virchow2": Listed("paige-ai/Virchow2", "non-commercial", r"virchow2", gated=True),
+    "gigapath": Listed("prov-gigapath/prov-gigapath", "for research", r"(prov)?gigapath", gated=True),
+    "ctranspath": Listed("1aurent/swin_tiny_patch4_window7_224.CTransPath", "GPL-3.0", r"(xiyuewang)?ctranspath"),
+    "vit-b-16": Listed("google/vit-base-patch16-224", "Apache-2.0", r"vit(b|base)?(16)?"),
+    "dinov2-small": Listed("facebook/dinov2-small", "Apache-2.0", r"dinov2small"),
+    "resnet18": Listed("timm/resnet18.a1_in1k", "Apache-2.0", r"resnet18"),
+}
+CNNS = {
+    "resnet18": "timm/resnet18.a1_in1k",
+    "resnet50": "timm/resnet50.a1_in1k",
+    "densenet": "timm/densenet121.ra_in1k",
+    "efficientnet": "timm/efficientnet_b0.ra_in1k",
+}
+
+
+def short_name(name: str) -> str:
+    """Ours for an encoder that another tool, or the hub, names otherwise. STAMP may add a hash."""
+    bare = squeeze(re.sub(r"-[0-9a-f]{8}$", "", name))
+    return next(
+        (ours for ours, each in ENCODERS.items() if bare == squeeze(each.hub_id) or re.fullmatch(each.spellings, bare)),
+        name,
+    )
+
+
+_SLIDE_ENDINGS = (".svs", ".ndpi", ".tif", ".tiff", ".mrxs", ".scn", ".bif", ".dcm", ".vms", ".jpg", ".jpeg", ".png")
+
+
+def bare(name: str) -> str:
+    """A file's name without the ending of a slide or a feature file. TCGA's names have other dots."""
+    name = name.replace("\\", "/")
+    return name[: -len(Path(name).suffix)] if Path(name).suffix.lower() in (".h5", *_SLIDE_ENDINGS) else name
+
+
+def slide_files(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in _SLIDE_ENDINGS and not path.name.endswith(".tiles.jpg")
+    )

@@ -1,0 +1,9 @@
+"""The columns of STAMP's two tables that are not findings."""
+
+from riskboard.cohorts.roles import FOLLOW_UP, Text
+
+ROLES = (
+    Text("filename", "Slide or feature file", r"file|slide"),
+    Text("label", "Label", r"target|groundtruth|subtype"),
+    *(role for role in FOLLOW_UP if role.name == "centre"),
+)
