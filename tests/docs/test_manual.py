@@ -1,0 +1,153 @@
+"""The manual, held to the code."""
+
+import doctest
+import re
+import shlex
+from pkgutil import resolve_name
+
+import pytest
+import typer
+
+import riskboard
+from riskboard import api
+from riskboard.cli import app
+from riskboard.slides.catalogue import ENCODERS
+from riskboard.studies.catalogue import reader_for
+from tests.conftest import ROOT
+from tests.docs import findings_page
+
+PAGES = {
+    path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+}
+COMMAND = typer.main.get_command(app)
+
+
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
+
+
+def prose(text):
+    return re.sub(r"^```.*?^```", "", text, flags=re.M | re.S)
+
+
+def anchors(text):
+    headings = re.findall(r"^#+ (.+)", prose(text), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def row(*cells):
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def commands(group=COMMAND, name="riskboard"):
+    yield name, group
+    for word, each in getattr(group, "commands", {}).items():
+        yield from commands(each, f"{name} {word}")
+
+
+@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if blocks(text, "pycon")])
+def test_python_examples_give_what_they_show(page):
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks(PAGES[page], "pycon")), {}, page, page, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted and not failed
+
+
+def test_links_lead_somewhere():
+    broken = []
+    for page, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(text)):
+            target = (ROOT / page).parent / file if file else ROOT / page
+            if not target.exists() or (anchor and anchor not in anchors(target.read_text(encoding="utf-8"))):
+                broken.append((page, file, anchor))
+    assert not broken
+
+
+def test_the_readme_leads_to_every_page():
+    assert not [page for page in PAGES if page != "README.md" and f"]({page})" not in PAGES["README.md"]]
+
+
+@pytest.mark.parametrize("page", ["docs/papers.md", "docs/contributing.md"])
+def test_named_source_files_exist(page):
+    named = re.findall(r"`([\w/]+(?:\.py|/))`", PAGES[page])
+    assert named
+    assert not [name for name in named if not any((top / name).exists() for top in (ROOT, ROOT / "core/riskboard"))]
+
+
+@pytest.mark.parametrize("page", ["docs/statistician.md", "docs/imaging.md", "docs/figures.md"])
+def test_example_commands_are_accepted(page):
+    lines = re.findall(r"^riskboard ([^>\n]+)", "".join(blocks(PAGES[page], "sh")), re.M)
+    assert lines
+    for line in lines:
+        command, words = COMMAND, shlex.split(line)
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        command.make_context(line, words)
+
+
+@pytest.mark.parametrize("page", ["statistician", "imaging", "reference", "papers"])
+def test_named_options_exist(page):
+    options = {option for _, command in commands() for parameter in command.params for option in parameter.opts}
+    assert set(re.findall(r"`(--[a-z-]+)", PAGES[f"docs/{page}.md"])) <= options | {"--help"}
+
+
+def test_the_reference_lists_every_command_and_function():
+    names = [f"| `{name}" for name, command in commands() if not hasattr(command, "commands")]
+    names += [f"| `{name}(" for name in riskboard.__all__ if name.islower()]
+    assert not [name for name in names if name not in PAGES["docs/reference.md"]]
+
+
+def test_the_example_mapping_reads_its_columns(tmp_path):
+    (mapping := tmp_path / "mapping.json").write_text(blocks(PAGES["docs/statistician.md"], "json")[0])
+    table = b"Diameter,Nec,CRP,Weeks,Result\n45,2,7,52,none\n30,9,12,52,none\n"
+    assert api.read(reader_for("kidney"), table, mapping).patients == [
+        {"size_cm": 4.5, "necrosis": "yes", "extra:CRP": 7},
+        {"size_cm": 3, "extra:CRP": 12},
+    ]
+
+
+def test_the_findings_are_as_defined():
+    assert PAGES["docs/findings.md"] == findings_page.page(), findings_page.__doc__
+
+
+def test_the_encoders_are_as_listed():
+    for name, encoder in ENCODERS.items():
+        (line,) = re.findall(rf"^\| `{name}`.*", PAGES["docs/imaging.md"], re.M)
+        assert row(f"`{encoder.hub_id}`", encoder.licence, "yes" if encoder.gated else "no").lower() in line.lower()
+
+
+LIMITS = {
+    "Spreadsheet": [
+        "cohorts.table:MAX_" + end for end in ("MEGABYTES", "UNPACKED_MEGABYTES", "ROWS", "COLUMNS", "CELLS")
+    ],
+    "Meeting": ["assessment.meeting_file:MAX_" + end for end in ("CASES", "LETTERS", "MEGABYTES")],
+    "Model": ["models.file:MAX_MEGABYTES", "models.predictor:MAX_VARIABLES"],
+    "Extra predictor": ["cohorts.extras:MAX_LEVELS"],
+    "Relapse-timing study": ["studies.relapse_timing:MOST_PATIENTS"],
+    "Scan or mask": ["ultrasound.scan:MAX_MEGABYTES", "ultrasound.scan:MAX_PIXELS"],
+    "Ultrasound cohort": ["ultrasound.cohort:MAX_SCANS", "ultrasound.cohort:MAX_ZIP_MEGABYTES"],
+}
+
+
+@pytest.mark.parametrize("kind", LIMITS)
+def test_the_size_limits_are_the_codes(kind):
+    (line,) = re.findall(rf"^\| {kind} \|.*", PAGES["docs/reference.md"].split("## Size limits")[1], re.M)
+    stated = [int(number) for number in re.findall(r"\d+", line.replace(",", ""))]
+    assert stated == [resolve_name(f"riskboard.{name}") for name in LIMITS[kind]]
+
+
+def test_the_figures_are_the_shipped_models():
+    models = [riskboard.load_model(cancer, "shipped") for cancer in ("endometrial", "kidney")]
+    tests = [each for model in models for each in (model.evidence.performance, model.evidence.external.performance)]
+    stated = [row(*(f"{each.patients} ({each.events})" for each in tests))]
+    for name in ("auc", "c_index", "observed_over_expected", "slope"):
+        stated.append(row(*(getattr(each, name).show() for each in tests)))
+    for model in models:
+        evidence, cancer = model.evidence, model.cancer.label
+        assert row(model.auc.show(), evidence.external.performance.auc.show()) in PAGES["README.md"]
+        stated += [row(cancer, c.name, c.patients, c.difference.show("+.3f")) for c in evidence.performance.comparisons]
+        stated += [row(cancer, a.label, *(f"{r:.1%}" for r in (a.target, a.before, a.after))) for a in evidence.anchors]
+    stated += [
+        row(riskboard.load_model(study, "shipped").auc.show()) for study in ("slides", "relapse-timing", "fertility")
+    ]
+    assert not [line for line in stated if line not in PAGES["docs/figures.md"]]
