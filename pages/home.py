@@ -42,7 +42,8 @@ blocks.page_title("Endometrial and kidney cancer risk, explained")
 blocks.show(
     [
         Text(
-            "Riskboard gives a patient's risk, shows why, and sets it beside the guidelines. Nothing that you enter leaves this machine.",
+            "Riskboard gives a patient's risk, shows why, and sets it beside the guidelines. "
+            "Nothing that you enter leaves the computer that runs it.",
             "lead",
         )
     ]

@@ -6,13 +6,16 @@ import streamlit as st
 
 from pages.widgets import blocks, spreadsheet, state
 from pages.widgets.board import Board, board, models
+from pages.widgets.keeping import ask_for, hand_over
 from pages.widgets.projector import projector
 from pages.widgets.shell import ASSETS
-from riskboard.assessment.meeting import FLAGS, Review, review, to_save
+from riskboard.assessment.meeting import FLAGS, Review, to_save
 from riskboard.assessment.meeting_file import read_cases
 from riskboard.cancers import CANCERS
 from riskboard.reports import printouts
 from riskboard.reports.blocks import Table, Text
+from riskboard.reports.html import to_html
+from riskboard.wording import count
 
 meeting = board()
 ORDERS = {
@@ -21,18 +24,30 @@ ORDERS = {
     "Guideline group": lambda each: each.guideline,
     "Most flags first": lambda each: -len(each.flags),
 }
+FILES = {
+    "meeting.json": lambda: to_save(meeting.reviews()),
+    "meeting.xlsx": lambda: printouts.workbook(meeting.reviews()),
+    "meeting.pdf": lambda: printouts.pack(meeting.reviews()),
+}
 
 
 def take(data: bytes) -> None:
     was_empty, extras = not meeting.cases, {name: model.extras for name, model in models().items()}
-    cases, meeting.messages = read_cases(data, st.session_state.get("meeting-cancer"), extras)
+    cases, messages = read_cases(data, st.session_state.get("meeting-cancer"), extras)
     meeting.add(cases)
-    meeting.unsaved = not was_empty
+    meeting.messages, meeting.unsaved = messages, not was_empty
 
 
 def close() -> None:
     st.session_state["board"] = Board()
     state.redraw()
+    st.rerun()
+
+
+@st.dialog("This meeting has unsaved changes")
+def confirm_close() -> None:
+    if st.button("Close without saving"):
+        close()
 
 
 def loader() -> None:
@@ -60,13 +75,13 @@ def show_patient(key: str, places: list[int]) -> None:
 
 def listing() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        order = st.selectbox("Order", list(ORDERS), width=200)
-        flags = st.pills("Only those flagged", FLAGS, selection_mode="multi")
+        order = st.selectbox("Order", list(ORDERS), key="meeting-order", persist_state="session", width=200)
+        flags = st.pills(
+            "Only those flagged", FLAGS, selection_mode="multi", key="meeting-flags", persist_state="session"
+        )
         words = st.text_input("Only cancer or group", placeholder="Such as high", width=180).casefold()
     rows = []
-    for place, each in sorted(
-        enumerate(meeting.reviews(range(len(meeting.cases)))), key=lambda pair: ORDERS[order](pair[1])
-    ):
+    for place, each in sorted(enumerate(meeting.reviews()), key=lambda pair: ORDERS[order](pair[1])):
         group = "" if each.assessment.group is None else each.assessment.model.group_label(each.assessment.group)
         if (
             not flags or set(flags) & set(each.flags)
@@ -93,7 +108,7 @@ def listing() -> None:
 
 
 def to_chase() -> None:
-    reviews = enumerate(meeting.reviews(range(len(meeting.cases))))
+    reviews = enumerate(meeting.reviews())
     rows = [(name_of(place, each), *pair) for place, each in reviews for pair in each.to_chase.items()]
     blocks.show(
         [
@@ -105,19 +120,15 @@ def to_chase() -> None:
 
 
 def actions() -> None:
-    cases, in_use = list(meeting.cases), models()
-    st.download_button(
-        "Save" + " •" * meeting.unsaved, lambda: to_save(review(cases, in_use)), "meeting.json", "application/octet-stream",
-        key="save-meeting", on_click=setattr, args=(meeting, "unsaved", False), type="primary" if meeting.unsaved else "secondary",
-    )  # fmt: skip
-    blocks.download("Excel", lambda: printouts.workbook(review(cases, in_use)), "meeting.xlsx")
-    blocks.download("PDF pack", lambda: printouts.pack(review(cases, in_use)), "meeting.pdf")
+    """No button changes with `unsaved`: one that was redrawn as the click left a decision's box would miss that click."""
+    st.html(to_html(Text("Unsaved changes", "notice") if meeting.unsaved else Text("")), width="content")
+    ask_for("Save", "meeting.json")
+    ask_for("Excel", "meeting.xlsx")
+    ask_for("PDF pack", "meeting.pdf")
     with st.popover("Add patients"):
         loader()
-    if meeting.unsaved:
-        st.popover("Close").button("Close without saving", on_click=close)
-    else:
-        st.button("Close", on_click=close)
+    if st.button("Close"):
+        (confirm_close if meeting.unsaved else close)()
 
 
 if not meeting.cases:
@@ -128,17 +139,19 @@ if not meeting.cases:
     st.button("Example: seven invented patients", on_click=take, args=((ASSETS / "meeting.csv").read_bytes(),))
 else:
     views = {"List": listing, "To chase": to_chase, "Projector": partial(projector, meeting)}
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with (bar := st.container(horizontal=True, vertical_alignment="center")):
         st.session_state.setdefault("meeting-view", "List")
         view = st.segmented_control(
             "View", list(views), required=True, key="meeting-view", label_visibility="collapsed"
         )
-        st.toggle("Hide identifiers", key="hide-identifiers", persist_state="session", width="stretch")
-        actions()
+        hidden = st.toggle("Hide identifiers", key="hide-identifiers", persist_state="session", width="stretch")
+    if meeting.messages and view != "Projector" and not hidden:
+        with st.expander(
+            f"{count(len(meeting.messages), 'remark')} on the file, as it was loaded", len(meeting.messages) <= 5
+        ):
+            blocks.show(Text(message, "notice") for message in meeting.messages)
     views[view or "List"]()
-if (
-    meeting.messages
-    and st.session_state.get("meeting-view") != "Projector"
-    and not st.session_state.get("hide-identifiers")
-):
-    blocks.show(Text(message, "notice") for message in meeting.messages)
+    if hand_over(FILES) == "meeting.json":
+        meeting.unsaved = False
+    with bar:
+        actions()

@@ -1,6 +1,7 @@
 """The lecture: cases to guess, two patients side by side, and lessons."""
 
 import json
+from functools import partial
 
 import streamlit as st
 
@@ -13,8 +14,8 @@ from pages.widgets.shell import ASSETS
 from riskboard.api import assess
 from riskboard.cancers import CANCERS
 from riskboard.models import store
-from riskboard.reports.blocks import Text
-from riskboard.teaching.cases import TeachingCase, against
+from riskboard.reports.blocks import Heading, Text
+from riskboard.teaching.cases import TeachingCase, against, what_differs
 from riskboard.teaching.lessons import LESSONS
 
 
@@ -47,26 +48,23 @@ def side_by_side() -> None:
         format_func=str.capitalize,
         label_visibility="collapsed",
     )
-    model, pair = store.in_use(cancer), []
-    for column, letter in zip(st.columns(2, gap="medium"), "AB", strict=True):
-        findings = state.held(f"teaching-{cancer}-{letter}", lambda: dict(EXAMPLES[cancer]))
-        pair.append(
-            assessment := assess(
-                cancer, {name: value for name, value in findings.items() if name in model.findings}, model=model
-            )
-        )
+    model = store.in_use(cancer)
+    entered = [
+        state.held(f"teaching-{cancer}-{letter}", partial(dict, EXAMPLES[cancer], grade=grade))
+        for letter, grade in ("A1", "B3")
+    ]
+    pair = [assess(cancer, {n: v for n, v in each.items() if n in model.findings}, model=model) for each in entered]
+    for column, letter, findings, assessment, other in zip(
+        st.columns(2, gap="medium"), "AB", entered, pair, pair[::-1], strict=True
+    ):
         with column:
+            blocks.show([Heading(f"Invented patient {letter}. {what_differs(assessment, other)}")])
             answer(assessment)
-            if (
-                fold := st.expander(f"Findings of invented patient {letter}", key=f"fold-{letter}", on_change="rerun")
-            ).open:
+            fold = st.expander(f"Findings of patient {letter}", key=f"fold-{letter}", on_change="rerun")
+            if fold.open:
                 with fold:
-                    form(
-                        fields(model, False, findings),
-                        findings,
-                        f"teaching-{cancer}-{letter}",
-                        follows=assessment.follows,
-                    )
+                    scope = f"teaching-{cancer}-{letter}"
+                    form(fields(model, False, findings), findings, scope, follows=assessment.follows)
     name = st.selectbox(
         "Patient A's risk against",
         [each.name for each in model.predictor.variables],

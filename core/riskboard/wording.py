@@ -43,3 +43,8 @@ def code_label(code: str) -> str:
 def in_sentence(label: str) -> str:
     """A label as it stands inside a sentence: "Grade" loses its capital, and "LVSI" keeps its own."""
     return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
+def named(label: str, value: str) -> str:
+    """A finding with its value: "Sex: male". A value that names its finding, such as "Grade 3", stands alone."""
+    return label if not value else value if value.startswith(label.split()[0]) else f"{label}: {in_sentence(value)}"

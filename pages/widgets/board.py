@@ -39,8 +39,9 @@ class Board:
         self.at, self.unsaved = min(self.at, max(len(self.cases) - 1, 0)), bool(self.cases)
         state.redraw()
 
-    def reviews(self, places: Sequence[int]) -> list[Review]:
-        in_use = models()
+    def reviews(self, places: Sequence[int] = ()) -> list[Review]:
+        """Of these places on the list, or of all."""
+        in_use, places = models(), places or range(len(self.cases))
 
         def fresh(place: int) -> bool:
             old, case = self._reviews.get(place), self.cases[place]

@@ -7,10 +7,13 @@ from pages.widgets.answer import answer
 from pages.widgets.board import Board
 from pages.widgets.consultation import fields
 from pages.widgets.form import form
+from pages.widgets.shell import ASSETS
 from riskboard.assessment.meeting import Review
 from riskboard.assessment.meeting_file import MAX_LETTERS
 from riskboard.reports import printouts
 from riskboard.reports.blocks import Text
+
+_KEYS = f"<script>{(ASSETS / 'projector.js').read_text()}</script>"
 
 
 class _Edits(dict):
@@ -34,11 +37,12 @@ def _step(meeting: Board, by: int) -> None:
 def _edit(meeting: Board, review: Review, scope: str) -> None:
     case, assessment, place = review.case, review.assessment, meeting.at
     if assessment.cancer.before_surgery:
+        unread = {name: said for name, said in case.unread.items() if name != "before_surgery"}
         st.toggle(
             "Before surgery",
             case.before_surgery,
             key=state.key(scope, "timing"),
-            on_change=lambda: meeting.change(place, before_surgery=not case.before_surgery, shown=None),
+            on_change=lambda: meeting.change(place, before_surgery=not case.before_surgery, unread=unread, shown=None),
         )
     if case.unread:
         st.button("Take the unreadable cells as unknown", on_click=lambda: meeting.change(place, unread={}))
@@ -61,8 +65,10 @@ def projector(meeting: Board) -> None:
     case, scope = review.case, f"case{place}"
     with st.container(horizontal=True, vertical_alignment="center", key="projector-bar"):
         title = st.empty()
-        st.button("Previous", on_click=_step, args=(meeting, -1), disabled=place == 0, shortcut="Left")
-        st.button("Next", on_click=_step, args=(meeting, 1), disabled=place == len(meeting.cases) - 1, shortcut="Right")
+        st.button("← Previous", "projector-previous", on_click=_step, args=(meeting, -1), disabled=place == 0)
+        st.button(
+            "Next →", "projector-next", on_click=_step, args=(meeting, 1), disabled=place == len(meeting.cases) - 1
+        )
         editing = st.toggle("Change findings", key="editing", persist_state="session")
     hidden = st.session_state.get("hide-identifiers")
     with title:
@@ -78,7 +84,7 @@ def projector(meeting: Board) -> None:
         blocks.show([Text(f"{printouts.findings_line(review.assessment)}."), *notes])
     with right:
         key = state.key(scope, "decision")
-        st.text_area(
+        st.container(key="projector-decision").text_area(
             "The board's decision",
             case.decision,
             130,
@@ -90,3 +96,4 @@ def projector(meeting: Board) -> None:
             _edit(meeting, review, scope)
         elif (fold := st.expander("For the record", key="record", on_change="rerun")).open:
             fold.code(printouts.record(review.assessment, case.decision), None, wrap_lines=True)
+    st.html(_KEYS, unsafe_allow_javascript=True)

@@ -19,7 +19,7 @@ from riskboard.models.model import Model
 from riskboard.wording import code_label, percent
 
 DISAGREE, PENDING, OUTSIDE_MODEL, CORRECT = FLAGS = (
-    "Model and guideline disagree", "A pending result could change the group", "Outside the model", "Findings to correct",
+    "Model and guideline disagree", "Pending result matters", "Outside the model", "Findings to correct",
 )  # fmt: skip
 
 
@@ -43,7 +43,10 @@ class Review:
         then, now = self.case.shown, self.shown
         if then is None or then.risk == now.risk:
             return None
-        return f"When saved, this showed {then.risk or 'no risk'}, by {then.model}. Today it shows {now.risk or 'no risk'}, by {now.model}."
+        return (
+            f"When saved, this showed {then.risk or 'no risk'}, by {then.model}. "
+            f"Today it shows {now.risk or 'no risk'}, by {now.model}."
+        )
 
     @cached_property
     def guideline(self) -> str:

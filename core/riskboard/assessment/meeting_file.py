@@ -4,7 +4,7 @@ import datetime
 import re
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from riskboard.cancers import CANCERS
 from riskboard.cohorts.mapping import Mapping
@@ -23,8 +23,15 @@ Note = Annotated[str, Field(max_length=MAX_LETTERS)]
 _ROLES = (
     Text("note", "Note", r"notes|comments?|question"),
     Text("decision", "Decision", r"(board|mdt)decision"),
-    yes_no("before_surgery", "Before surgery", "Meeting", no=NO + r"|after(surgery)?|postop", yes=YES + r"|before(surgery)?|preop", headers="timing"),
-)  # fmt: skip
+    yes_no(
+        "before_surgery",
+        "Before surgery",
+        "Meeting",
+        no=NO + r"|after(surgery)?|postop",
+        yes=YES + r"|before(surgery)?|preop",
+        headers="timing",
+    ),
+)
 
 
 class Shown(Record):
@@ -45,6 +52,12 @@ class Case(Record):
     unread: dict[str, str] = {}
     """What was wrong with the spreadsheet's cell, for each finding that has not been entered since."""
     shown: Shown | None = None
+
+    @field_validator("findings")
+    @classmethod
+    def _absurd_numbers_as_text(cls, findings: dict[str, Value]) -> dict[str, Value]:
+        """A file with such a number would not open, and a slip of the finger must not cost the meeting."""
+        return {name: str(v) if not isinstance(v, str) and abs(v) >= 1e12 else v for name, v in findings.items()}
 
 
 class Meeting(Record):
@@ -112,14 +125,15 @@ def read_cases(
         cohort = readers[name].cohort(
             table.only([place for place, each in enumerate(cancers) if each == name]), mapping
         )
-        if not any(entry.patient or entry.problems for entry in cohort.entries):
-            raise InputError(f"No finding of {name} cancer was recognised. Use the template's headers.")
         said += [(0, note) for note in cohort.notes]
         for entry in cohort.entries:
             said += [(entry.row, f"Row {entry.row}, {problem}") for problem in entry.problems]
             texts = {role: str(entry.roles.get(role, "")) for role in ("note", "decision")} | {"id": entry.id}
             if long := [role for role, text in texts.items() if len(text) > MAX_LETTERS]:
-                raise InputError(f"Row {entry.row}: the {long[0]} is longer than the limit of {MAX_LETTERS:,} letters.")
+                said.append(
+                    (entry.row, f"Row {entry.row}, {long[0]}: only its first {MAX_LETTERS:,} letters are kept.")
+                )
+                texts = {role: text[:MAX_LETTERS] for role, text in texts.items()}
             timing = entry.roles.get("before_surgery", "yes" if before_surgery else "no")
             case = Case.model_validate(texts | {"cancer": name}).but(
                 findings=entry.patient,
@@ -131,4 +145,6 @@ def read_cases(
                 },
             )
             cases.append((entry.row, case))
-    return [case for _, case in sorted(cases, key=lambda pair: pair[0])], [message for _, message in sorted(said)]
+    if not any(case.findings or case.unread for _, case in cases):
+        raise InputError("No finding was recognised. Use the template's headers.")
+    return [case for _, case in sorted(cases, key=lambda pair: pair[0])], [message for _, message in sorted(set(said))]

@@ -24,14 +24,15 @@ from riskboard.figures.chart import (
     rows,
     strokes,
 )  # fmt: skip
-from riskboard.wording import percent
+from riskboard.wording import named, percent
 
-_POINTS_A_LETTER = 1.35
+_POINTS_A_LETTER, _POINTS_A_DIGIT = 1.4, 1.8
+_PALE_BLUE = "#cfe2f3"
 _MOST_BARS = 12
 
 
 def _named(label: str, stated: str) -> str:
-    text = stated if stated.startswith(label.split()[0]) else f"{label}: {stated}".removesuffix(": ")
+    text = named(label, stated)
     return text if len(text) <= 48 else text[:47] + "…"
 
 
@@ -46,7 +47,12 @@ def waterfall_chart(waterfall: Waterfall, title: str, headline: str) -> Chart:
         Line(*strokes([(end, -row), (end, -row - 1)] for row, end in enumerate(ends)), GREY, width=1),
         Area(*boxes([(0, ends[0], 0), (0, ends[-1], last)], 0.66), GREY),
         Area(*boxes([span for span in spans if span[1] > span[0]], 0.66), RAISES, name="Raises the risk"),
-        Area(*boxes([span for span in spans if span[1] < span[0]], 0.66), LOWERS, name="Lowers the risk"),
+        Area(
+            *boxes([span for span in spans if span[1] < span[0]], 0.66),
+            _PALE_BLUE,
+            name="Lowers the risk",
+            outline=LOWERS,
+        ),
     ]
     top = 1.14 * ends.max()
     right = np.array([ends[0], *(max(a, b) for a, b, _ in spans), ends[-1]]) + 0.008 * top
@@ -60,15 +66,20 @@ def waterfall_chart(waterfall: Waterfall, title: str, headline: str) -> Chart:
 def _ruler(
     ticks: Ticks, y: float, length: float
 ) -> tuple[list[list[tuple[float, float]]], list[tuple[float, float, str]]]:
-    """An axis with its ticks, and their labels above or below it. A label with no room on either side is left out."""
+    """An axis with its ticks, and their labels above or below it.
+
+    The ends are placed first. A label with no room is left out, as is a number that crowds an end.
+    """
     paths, labels = [[(0, y), (length, y)]], []
     taken: dict[int, list[tuple[float, float]]] = {1: [], -1: []}
-    for at, text in ticks:
-        half = _POINTS_A_LETTER * (len(text) + 1) / 2
+    ordered = sorted(ticks)
+    for at, text in (*ordered[:1], *ordered[1:][-1:], *ordered[1:-1]):
+        half = (_POINTS_A_DIGIT if text[0].isdigit() else _POINTS_A_LETTER) * (len(text) + 1) / 2
+        sides = (1,) if text.replace(".", "").isdigit() and len(labels) > 1 else (1, -1)
         centre = min(max(at, half - 6), 106 - half)
-        for side, spans in taken.items():
-            if all(centre + half <= left or centre - half >= right for left, right in spans):
-                spans.append((centre - half, centre + half))
+        for side in sides:
+            if all(centre + half <= left or centre - half >= right for left, right in taken[side]):
+                taken[side].append((centre - half, centre + half))
                 paths.append([(at, y), (at, y + 0.09 * side)])
                 labels.append((centre, y + 0.27 * side, text))
                 break
@@ -87,7 +98,7 @@ def nomogram_chart(scale: Scale, title: str, *, patient: bool = True) -> Chart:
         texts: dict[float, list[str]] = {}
         for at, text in ticks:
             texts.setdefault(round(at, 6), []).append(text)
-        return [(at, each[0] if len(each) == 1 else f"{each[0]} … {each[-1]}") for at, each in texts.items()]
+        return [(at, ", ".join(each) if len(each) <= 2 else f"{each[0]} … {each[-1]}") for at, each in texts.items()]
 
     totals = [(on_total(points), f"{points:.0f}") for points in np.delete(round_ticks(0, scale.most), 1)]
     rulers: list[tuple[Ticks, float]] = [

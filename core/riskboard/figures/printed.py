@@ -12,6 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from riskboard.figures.chart import INK, PALE, Area, Axis, Chart, Labels, Line, Mark
 
+WIDTH = 720
 _POINTS_A_PIXEL = 0.75
 _DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
 _FOOTER_ROW, _BELOW_AXIS = 12, 34
@@ -46,8 +47,13 @@ def _set_up(drawn: DrawnAxis, axis: Axis) -> None:
         drawn.grid(color=PALE, linewidth=0.6)
 
 
-def picture(chart: Chart, kind: Literal["svg", "png"] = "svg", width: int = 720) -> bytes:
-    figure = Figure((width / 96, (chart.height + 16 * len(chart.footer)) / 96), layout="constrained")
+def full_height(chart: Chart) -> int:
+    """In pixels, with the footer."""
+    return chart.height + 16 * len(chart.footer)
+
+
+def picture(chart: Chart, kind: Literal["svg", "png"] = "svg", width: int = WIDTH) -> bytes:
+    figure = Figure((width / 96, full_height(chart) / 96), layout="constrained")
     axes = figure.add_subplot(frame_on=False, axisbelow=True, aspect="equal" if chart.equal_axes else "auto")
     for mark in chart.marks:
         _draw(axes, mark)

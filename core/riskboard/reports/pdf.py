@@ -3,16 +3,19 @@
 import io
 import unicodedata
 from collections.abc import Sequence
-from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 
+import matplotlib
 from fpdf import FPDF, FontFace
 
 from riskboard.figures.chart import Chart
+from riskboard.figures.printed import WIDTH, full_height, picture
 from riskboard.reports.blocks import Block, Heading, Section, Table, Text
 from riskboard.wording import DISCLAIMER
 
 _SIZES = {"body": 9.5, "lead": 14, "small": 8, "notice": 9.5}
+_HEADING_ROOM = 11
 _MOST_IN_A_CELL = 700
 """Letters. A row of a table cannot run over a page, so a longer text is given in full elsewhere."""
 
@@ -21,7 +24,7 @@ class _Pages(FPDF):
     def __init__(self, footing: str) -> None:
         super().__init__(format="A4")
         # Matplotlib ships DejaVu, which covers the Latin, Greek and Cyrillic scripts.
-        fonts = Path(str(getattr(find_spec("matplotlib"), "origin", ""))).parent / "mpl-data/fonts/ttf"
+        fonts = Path(matplotlib.get_data_path(), "fonts/ttf")
         self.add_font("text", "", fonts / "DejaVuSans.ttf")
         self.add_font("text", "B", fonts / "DejaVuSans-Bold.ttf")
         self.alias_nb_pages("")  # Or "{nb}" in a note would become a page count.
@@ -45,8 +48,17 @@ class _Pages(FPDF):
         self.multi_cell(0, 0.48 * size, self.printable(text), border, "L", new_x="LMARGIN", new_y="NEXT")  # type: ignore[arg-type]
         self.ln(1.5)
 
-    def heading(self, text: str, size: float) -> None:
-        if self.will_page_break(45):
+    def chart_height(self, chart: Chart) -> float:
+        """At the page's width, or less where that would not fit on a page under its headings."""
+        return min(self.epw * full_height(chart) / WIDTH, self.eph - 3 * _HEADING_ROOM)
+
+    def heading(self, text: str, size: float, following: Sequence[Block]) -> None:
+        """On the same page as the start of what it heads."""
+        headings = 1 + len(list(takewhile(lambda block: isinstance(block, Heading), following)))
+        first = next(iter(following[headings - 1 :]), None)
+        if self.will_page_break(
+            headings * _HEADING_ROOM + (self.chart_height(first) if isinstance(first, Chart) else 35)
+        ):
             self.add_page()
         self.ln(1.5)
         self.paragraph(text, size, "B")
@@ -66,15 +78,13 @@ class _Pages(FPDF):
             pass
         self.ln(2)
 
-    def block(self, block: Block) -> None:
+    def block(self, block: Block, following: Sequence[Block]) -> None:
         if isinstance(block, Heading):
-            self.heading(block.text, 10.5)
+            self.heading(block.text, 10.5, following)
         elif isinstance(block, Text):
             self.paragraph(block.text, _SIZES[block.style], border="L" if block.style == "notice" else 0)
         elif isinstance(block, Chart):
-            from riskboard.figures.printed import picture
-
-            self.image(io.BytesIO(picture(block)), w=self.epw, alt_text=block.description)
+            self.image(io.BytesIO(picture(block)), h=self.chart_height(block), alt_text=block.description)
         else:
             self.grid(block)
 
@@ -84,7 +94,7 @@ def document(sections: Sequence[Section], footing: str, *, page_each: bool = Fal
     for place, (name, blocks) in enumerate(sections):
         if page_each or not place:
             pages.add_page()
-        pages.heading(name, 16 if page_each or not place else 13)
-        for block in blocks:
-            pages.block(block)
+        pages.heading(name, 16 if page_each or not place else 13, blocks)
+        for number, block in enumerate(blocks, 1):
+            pages.block(block, blocks[number:])
     return bytes(pages.output())

@@ -10,7 +10,7 @@ from riskboard.errors import InputError
 from riskboard.reports import consultation, evidence
 from riskboard.reports.blocks import Block, Heading, Section, Table, Text
 from riskboard.reports.spreadsheet import workbook_bytes
-from riskboard.wording import in_sentence, percent_range
+from riskboard.wording import in_sentence, named, percent_range
 
 
 def _pdf(sections: Sequence[Section], *, page_each: bool = False) -> bytes:
@@ -27,9 +27,7 @@ def _for_a_patient(assessment: Assessment) -> None:
 def findings_line(assessment: Assessment) -> str:
     entered = ((finding, assessment.patient.get(name)) for name, finding in assessment.model.findings.items())
     return (
-        "; ".join(
-            f"{finding.label}: {in_sentence(finding.show(value))}" for finding, value in entered if value is not None
-        )
+        "; ".join(named(finding.label, finding.show(value)) for finding, value in entered if value is not None)
         or "None entered"
     )
 
@@ -40,7 +38,8 @@ def result_line(assessment: Assessment) -> str:
     risk = assessment.risk
     parts = " Recurrence {} and death without recurrence {}.".format(*assessment.parts) * assessment.cancer.counts_death
     group = in_sentence(assessment.model.group_label(assessment.group))
-    return f"{consultation.title(assessment)}: {assessment.headline} (range {percent_range(risk.low, risk.high)}). Five-year group: {group}.{parts}"
+    figure = f"{assessment.headline} (range {percent_range(risk.low, risk.high)})"
+    return f"{consultation.title(assessment)}: {figure}. Five-year group: {group}.{parts}"
 
 
 def _guideline_line(assessment: Assessment) -> str:
@@ -66,7 +65,11 @@ def handout(assessment: Assessment, name: str = "") -> bytes:
     if assessment.risk is None:
         raise InputError("There is no risk to put in a handout.")
     organ = {"endometrial": "womb"}.get(assessment.cancer.name, assessment.cancer.name)
-    questions = "What can lower this chance for me?\nHow will I be followed up, and what should I look out for?\nWhom do I call if I am worried?"
+    questions = (
+        "What can lower the chance of the cancer coming back?\n"
+        "How will I be followed up, and what should I look out for?\n"
+        "Whom do I call if I am worried?"
+    )
     blocks = [
         *([Text(f"For {name[:100]}")] if name else []),
         *consultation.patient_view(assessment),
@@ -81,7 +84,13 @@ def _opening(assessment: Assessment) -> list[Block]:
     presumed = (
         [assessment.cancer.before_surgery.note] if assessment.presumed and assessment.cancer.before_surgery else []
     )
-    source = " ".join([consultation.USUAL_TREATMENT, *presumed, f"{assessment.model.title}. {assessment.model.data}."])
+    source = " ".join(
+        [
+            consultation.USUAL_TREATMENT,
+            *presumed,
+            f"{assessment.model.title}: {assessment.model.evidence.cohort.patients:,} patients, {assessment.model.source}.",
+        ]
+    )
     return [
         Text(result_line(assessment), "lead"),
         Text(source, "small"),

@@ -41,7 +41,12 @@ def workbook_bytes(sheets: Mapping[str, Sequence[Mapping[str, object]]]) -> byte
                 sheet.set_column(column, column, max(len(header) + 2, 16), share if "_5y" in header else None)
                 sheet.write_string(0, column, header, bold)
                 for number, cell in enumerate((row.get(header) for row in rows), 1):
-                    (sheet.write_string if isinstance(cell, str) and cell else sheet.write)(number, column, cell)
+                    if not (isinstance(cell, str) and cell):
+                        sheet.write(number, column, cell)
+                    elif cell.startswith("<r>"):  # XlsxWriter would take it whole for markup of its own.
+                        sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])
+                    else:
+                        sheet.write_string(number, column, cell)
     return data.getvalue()
 
 

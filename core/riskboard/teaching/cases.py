@@ -16,7 +16,7 @@ from riskboard.guidelines.guideline import NOT_APPLICABLE
 from riskboard.reports import consultation
 from riskboard.reports.blocks import Block, Table, Text
 from riskboard.reports.printouts import findings_line, risk_cell
-from riskboard.wording import in_sentence, listed
+from riskboard.wording import in_sentence, listed, named
 
 _PARTS = ("Recurrence", "Death without recurrence")
 
@@ -67,13 +67,14 @@ class TeachingCase:
         labels = [
             label for result, label in first.verdicts[self.asks].guideline.labels.items() if result != NOT_APPLICABLE
         ]
-        answers = list(map(self.answer, self.pair))
-        return [label for place, label in enumerate(labels) if place < 5 or label in answers]
+        # Of a long list, some from all along it, so that the answer does not stand out.
+        answers, step = list(map(self.answer, self.pair)), max(1, len(labels) // 5)
+        return [label for place, label in enumerate(labels) if place % step == 0 or label in answers]
 
     def explanation(self) -> list[Block]:
         first, findings = self.pair[0], self.pair[0].model.findings
         change = listed(
-            f"{in_sentence(findings[n].label)} {'unknown' if v is None else in_sentence(findings[n].show(v))}"
+            in_sentence(named(findings[n].label, "unknown" if v is None else findings[n].show(v)))
             for n, v in self.instead.items()
         )
         rows = [
@@ -90,7 +91,10 @@ class TeachingCase:
         rows.append(
             (
                 consultation.title(first),
-                *(risk_cell(a) + "\nRecurrence {}, death without it {}".format(*a.parts) for a in self.pair),
+                *(
+                    risk_cell(a) + "\nRecurrence {}, death without it {}".format(*a.parts) * a.cancer.counts_death
+                    for a in self.pair
+                ),
             )
         )
         source = Text(f"An invented patient. {first.model.data}.", "small")
@@ -100,6 +104,17 @@ class TeachingCase:
             *consultation.why(first),
             source,
         ]
+
+
+def what_differs(assessment: Assessment, other: Assessment) -> str:
+    """This patient's findings, where the other patient's are not the same."""
+    own = assessment.patient
+    differing = [
+        named(finding.label, finding.show(own[name]) if name in own else "unknown")
+        for name, finding in assessment.model.findings.items()
+        if own.get(name) != other.patient.get(name)
+    ]
+    return "; ".join(differing) or "The same findings"
 
 
 def against(assessment: Assessment, name: str) -> Chart:

@@ -17,7 +17,7 @@ from riskboard.reports import consultation
 from riskboard.reports.blocks import Block, Text
 from riskboard.survival.incidence import incidence_band
 from riskboard.survival.outcomes import Outcomes
-from riskboard.wording import percent
+from riskboard.wording import percent, percent_range
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,13 @@ def censoring(patients: int, lost_each_year: int) -> list[Block]:
         Line(months[seen].tolist(), risk[seen].tolist(), LOWERS, "Kaplan-Meier"),
         Line(months.tolist(), counted.tolist(), RAISES, "Counting the lost as clear", "dash"),
     ]
-    estimate = percent(risk[-1]) if seen[-1] else "nothing, since nobody is left"
-    said = f"By five years {percent(truth[-1])} truly relapse. Kaplan-Meier gives {estimate}, and counting gives {percent(counted[-1])}."
+    estimate = (
+        f"{percent(risk[-1])} ({percent_range(low[-1], high[-1])})" if seen[-1] else "nothing, since nobody is left"
+    )
+    said = (
+        f"By five years {percent(truth[-1])} truly relapse. Kaplan-Meier gives {estimate}, "
+        f"and counting gives {percent(counted[-1])}."
+    )
     return [
         Text(said, "lead"),
         Chart("Relapse over time", Axis(0, 60, "Months"), Axis(0, 0.8, "Relapsed", True), marks),
@@ -67,9 +72,9 @@ def reading(age: int, size_cm: int, grade: int) -> list[Block]:
     patient = assess("kidney", findings, model=store.shipped("lesson"), demonstration=True)
     scale, bar = patient.nomogram[0], patient.waterfall.bars[0]
     said = (
-        f"The points add up to {scale.total:.0f}, which reads as {percent(scale.risk)} for recurrence. With death, the risk is "
-        f"{patient.headline}. The waterfall reaches it from the average, {percent(patient.waterfall.average)}, and its longest step is "
-        f"{bar.label.lower()}."
+        f"The points add up to {scale.total:.0f}, which reads as {percent(scale.risk)} for recurrence. With death, "
+        f"the risk is {patient.headline}. The waterfall reaches it from the average, {percent(patient.waterfall.average)}, "
+        f"and its longest step is {bar.label.lower()}."
     )
     return [Text(said, "lead"), *consultation.nomogram(patient)[:2], *consultation.why(patient)]
 
@@ -83,7 +88,10 @@ def _predictions(signal: float, times: float) -> tuple[np.ndarray, np.ndarray]:
 
 def ranking(signal: float, times: float) -> list[Block]:
     truth, risk = _predictions(signal, times)
-    said = f"The AUC is {auc(truth, risk)[0]:.2f}. The model predicts {percent(risk.mean())} on average, and {percent(truth.mean())} have the event."
+    said = (
+        f"The AUC is {auc(truth, risk)[0]:.2f}. The model predicts {percent(risk.mean())} on average, "
+        f"and {percent(truth.mean())} have the event."
+    )
     return [Text(said, "lead"), calibration_chart(by_risk(as_outcomes(truth), risk, 1), "risk")]
 
 
@@ -119,7 +127,10 @@ def leakage(patients: int, features: int, kept: int) -> list[Block]:
         ("Features chosen before the folds", outside),
         ("Features chosen inside each fold", inside),
     ]
-    said = f"Every feature is noise, so the true AUC is 0.5. Choosing them before the folds gives {outside:.2f}, and inside each fold {inside:.2f}."
+    said = (
+        f"Every feature is noise, so the true AUC is 0.5. Choosing them before the folds gives {outside:.2f}, "
+        f"and inside each fold {inside:.2f}."
+    )
     return [Text(said, "lead"), bar_chart(aucs, "AUC")]
 
 
@@ -129,8 +140,8 @@ _SIGNAL, _ODDS = (
 )
 LESSONS = {
     "Censoring and Kaplan-Meier": Lesson(
-        "A patient who is lost to follow-up is neither relapsed nor cured. Kaplan-Meier counts her for as long as she was seen.",
-        (Slider("Patients", 20, 1000, 300), Slider("Lost each year (%)", 0, 50, 25)),
+        "A patient who is lost to follow-up is neither relapsed nor cured. Kaplan-Meier counts them for as long as they were seen.",
+        (Slider("Patients", 20, 4000, 2000), Slider("Lost each year (%)", 0, 50, 25)),
         censoring,
     ),
     "Reading a nomogram and a waterfall": Lesson(
@@ -139,7 +150,7 @@ LESSONS = {
         reading,
     ),
     "Discrimination against calibration": Lesson(
-        "The AUC sees only the order of the patients. Multiply every patient's odds, and it does not move, while every risk goes wrong.",
+        "The AUC sees only the order of the patients. Multiply every patient's odds, and it stays, while every risk goes wrong.",
         (_SIGNAL, _ODDS),
         ranking,
     ),
@@ -151,7 +162,7 @@ LESSONS = {
     "Overfitting and leakage": Lesson(
         "Choosing features is learning. Done before cross-validation, it lets the test patients vote on their own predictors.",
         (
-            Slider("Patients", 40, 400, 100),
+            Slider("Patients", 40, 400, 200),
             Slider("Features of pure noise", 20, 2000, 837),
             Slider("Features kept", 1, 20, 7),
         ),
