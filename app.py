@@ -32,7 +32,7 @@ def main() -> None:
 
 
 # With a function as its entry point, Streamlit never runs a file of pages/ by itself, as it would for a first deep link.
-app = st.App(main, lifespan=shell.warm_up, on_script_error=shell.on_error, middleware=[Middleware(signin.Guard)])
+app = st.App(main, lifespan=shell.lifespan, on_script_error=shell.on_error, middleware=[Middleware(signin.Guard)])
 
 if __name__ == "__main__":
     main()

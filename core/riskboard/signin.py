@@ -9,6 +9,7 @@ import os
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from riskboard.errors import InputError
 
@@ -28,7 +29,7 @@ def settings() -> SignIn | None:
         return None
     if len(secret) < _SHORTEST_SECRET:
         raise InputError(f"{_SECRET} must have at least {_SHORTEST_SECRET} characters.")
-    return SignIn(secret, frozenset(os.environ.get(_ADMINISTRATORS, "").casefold().replace(",", " ").split()))
+    return SignIn(secret, frozenset(os.environ.get(_ADMINISTRATORS, "").lower().replace(",", " ").split()))
 
 
 def check_address(address: str | None) -> None:
@@ -47,15 +48,22 @@ def identity(headers: Mapping[str, str]) -> str | None:
     return user.decode(errors="replace") if vouched and user else None
 
 
+def _admitted(headers: Mapping[str, str]) -> bool:
+    # Streamlit would judge another site's origin by asking a service on the internet for this machine's address.
+    origin, host = headers.get("origin"), headers.get("host")
+    own_page = origin is None or urlsplit(origin).hostname == urlsplit(f"//{host}").hostname
+    return own_page and (settings() is None or identity(headers) is not None)
+
+
 @dataclass
 class Guard:
-    """ASGI middleware. With sign-in configured, it refuses whatever the proxy has not vouched for."""
+    """ASGI middleware. It refuses other sites' pages and, with sign-in configured, whatever the proxy has not vouched for."""
 
     app: Callable[..., Awaitable[None]]
 
     async def __call__(self, scope: dict[str, Any], receive: Callable, send: Callable) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope.get("headers", ())}
-        if scope["type"] == "lifespan" or settings() is None or identity(headers):
+        if scope["type"] == "lifespan" or _admitted(headers):
             await self.app(scope, receive, send)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})

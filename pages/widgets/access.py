@@ -11,4 +11,4 @@ def user() -> str | None:
 
 def is_administrator() -> bool:
     configured = signin.settings()
-    return configured is None or str(user()).casefold() in configured.administrators
+    return configured is None or (user() or "").lower() in configured.administrators

@@ -1,5 +1,7 @@
 """What surrounds every screen."""
 
+import asyncio
+import gc
 import logging
 import sys
 from collections.abc import AsyncIterator
@@ -7,9 +9,11 @@ from contextlib import asynccontextmanager
 from html import escape
 from pathlib import Path
 from threading import Thread
+from typing import Any
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
+from streamlit.runtime import Runtime
 
 from riskboard import signin
 from riskboard.errors import InputError, log_safely
@@ -35,12 +39,30 @@ def _load() -> None:
     consultation.warm_up()
 
 
+async def _drop_expired_sessions() -> None:
+    """Left alone, Streamlit holds an expired session, with its patients and jobs, until another user leaves."""
+    sessions: Any = Runtime.instance()._session_mgr  # There is no public way to them.
+    while True:
+        await asyncio.sleep(max(1, min(60, st.get_option("server.disconnectedSessionTTL"))))
+        with sessions._storage_lock:
+            expired = [info.session for _, info in sessions._session_storage._cache.expire()]
+        if expired:
+            # Dropping them is not enough, as Streamlit's loop still refers to the last session that it served.
+            for session in expired:
+                session.shutdown()
+                session.session_state.clear()
+            del expired, session
+            gc.collect()
+
+
 @asynccontextmanager
-async def warm_up(_app: object) -> AsyncIterator[None]:
+async def lifespan(_app: object) -> AsyncIterator[None]:
     """Load the models and the rules while the browser is still fetching the page."""
     logging.getLogger("streamlit.error_util").disabled = True  # on_error logs in its place.
     Thread(target=_load, daemon=True).start()
+    sweeping = asyncio.create_task(_drop_expired_sessions())
     yield
+    sweeping.cancel()
 
 
 def on_error(error: Exception) -> bool:

@@ -1,0 +1,50 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from riskboard import signin
+from tests.server.client import SECRET, vouched
+
+
+def passes(**headers):
+    reached = []
+
+    async def app(*_):
+        reached.append(True)
+
+    async def send(_):
+        pass
+
+    scope = {
+        "type": "websocket",
+        "headers": [(name.lower().encode(), value.encode()) for name, value in headers.items()],
+    }
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop.
+        thread.submit(asyncio.run, signin.Guard(app)(scope, None, send)).result()
+    return bool(reached)
+
+
+def test_another_site_s_page_is_refused():
+    assert passes(host="localhost:8501", origin="http://localhost:8501")
+    assert passes(host="riskboard.example:443", origin="https://riskboard.example")
+    assert not passes(host="localhost:8501", origin="https://elsewhere.example")
+    assert not passes(host="localhost:8501", origin="null")
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {},
+        {"authorization": "Basic é"},
+        {"authorization": "Basic a"},
+        {"authorization": f"Bearer {SECRET}"},
+        vouched(""),
+        vouched("a", ""),
+    ],
+    ids=range(6),
+)
+def test_only_a_named_user_with_the_secret_passes(monkeypatch, headers):
+    monkeypatch.setenv("RISKBOARD_PROXY_SECRET", SECRET)
+    assert passes(**vouched("åsa:b@hospital.example"))
+    assert not passes(**headers)

@@ -1,0 +1,126 @@
+"""The manual's configuration, with the real oauth2-proxy and a real OpenID provider."""
+
+import json
+import subprocess
+import sys
+from datetime import UTC, datetime
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+
+import riskboard
+from riskboard.models import store
+from tests.browser.conftest import press, type_in
+from tests.conftest import ROOT
+from tests.server.client import ADMINISTRATOR, Tab, vouched
+
+CLINICIAN = "clinician@hospital.example"
+EXAMPLE = json.loads((ROOT / "assets/examples.json").read_text())["kidney"]
+
+
+def browse(department, visit, email, path):
+    page = visit(department.public + path, ignore_https_errors=True)
+    page.get_by_label("Email").fill(email)
+    page.get_by_role("button", name="Sign in").click()
+    return page
+
+
+def tab(department, email, page, resume=""):
+    return Tab(department.public, page, department.sign_in(email)[1], resume, ssl=department.tls)
+
+
+def assert_closed(department, path):
+    answer = requests.get(department.public + path, allow_redirects=False, verify=department.certificate)
+    assert answer.status_code == 401 or answer.headers["location"].startswith(department.provider)
+    for headers in ({}, vouched(ADMINISTRATOR, "x" * 32), {"X-Forwarded-Email": ADMINISTRATOR}):
+        assert requests.get(department.direct + path, headers=headers).status_code == 403
+
+
+@pytest.mark.parametrize("path", ["/", "/kidney", "/favicon.png", "/_stcore/health", "/_stcore/metrics"])
+def test_a_visitor_gets_no_page(department, path):
+    assert_closed(department, path)
+
+
+def test_a_visitor_gets_no_websocket(department):
+    with pytest.raises(InvalidStatus, match="401"):
+        Tab(department.public, "kidney", {}, ssl=department.tls)
+    with pytest.raises(InvalidStatus, match="403"):
+        Tab(department.direct, "kidney", {})
+
+
+def test_an_account_from_elsewhere_is_refused(department):
+    assert department.sign_in("visitor@elsewhere.example")[0].status_code == 403
+    assert department.sign_in(CLINICIAN)[0].status_code == 200
+
+
+def test_a_consultation_whose_download_is_closed_to_visitors(department, visit):
+    page = browse(department, visit, CLINICIAN, "/kidney")
+    press(page, "Example")
+    type_in(page, "Tumour size", 11)
+    expect(page.locator(".rb-number")).to_have_text(riskboard.assess("kidney", EXAMPLE | {"size_cm": 11}).headline)
+    press(page, "Print and save", "tab")
+    with page.expect_download() as download:
+        press(page, "Clinician's report")
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+    path = urlsplit(download.value.url).path
+    assert path.startswith("/media/")
+    assert_closed(department, path)
+    assert page.request.get(department.public + path).body().startswith(b"%PDF")
+
+
+def test_only_an_administrator_trains(department):
+    for email, may in [(CLINICIAN, False), (ADMINISTRATOR, True)]:
+        cohort = tab(department, email, "cohort").click("Example").click("Confirm the mapping")
+        assert cohort.widgets("Validate")
+        assert ("Only an administrator" in cohort.text) != may
+        assert bool(cohort.open("Train").widgets("Train")) == may
+        assert bool(cohort.open("Recalibrate").widgets("Recalibrate")) == may
+        cohort.close()
+
+
+def test_only_an_administrator_imports_and_adopts_and_it_is_logged(department, visit, monkeypatch):
+    monkeypatch.setenv("RISKBOARD_HOME", str(department.folder / "home"))
+    model, start = store.shipped("endometrial").but(name="Imported"), datetime.now(UTC).replace(microsecond=0)
+    page = browse(department, visit, ADMINISTRATOR, "/models")
+    press(page, "Import a model")
+    page.locator("input[type=file]").set_input_files({"name": "m.json", "mimeType": "", "buffer": model.to_json()})
+    expect(page.get_by_role("button", name="Adopt", exact=True)).to_be_visible()
+
+    clinician, administrator = (tab(department, email, "models") for email in (CLINICIAN, ADMINISTRATOR))
+    assert "Imported" in clinician.text and not clinician.widgets("Adopt") and not clinician.widgets("Model file")
+    administrator.click("Adopt")
+    assert clinician.run().widgets("Roll back")[0].disabled
+    clinician.click("Roll back")
+    administrator.click("Roll back")
+    clinician.close(), administrator.close()
+
+    log = json.loads((department.folder / "home/adoptions-endometrial.json").read_text())["adoptions"]
+    assert all(start <= datetime.fromisoformat(entry.pop("when")) <= datetime.now(UTC) for entry in log)
+    assert log == [
+        {"who": ADMINISTRATOR, "action": f"Adopted {model.title}", "stack": [store.file_name(model)]},
+        {"who": ADMINISTRATOR, "action": f"Rolled back {store.file_name(model)}", "stack": []},
+    ]
+
+
+def test_a_sleeping_tab_resumes_only_for_its_own_user(department):
+    """On a shared computer, the next person's sign-in reaches the tabs that the last one left open."""
+    first = tab(department, CLINICIAN, "kidney").click("Example")
+    first.close()
+    for email, resumed in [("colleague@hospital.example", False), (CLINICIAN, True)]:
+        woken = tab(department, email, "kidney", first.session)
+        assert ("Enter the findings" not in woken.text) == resumed
+        woken.close()
+
+
+def test_bad_settings_are_refused(command, monkeypatch):
+    """127.0.0.2 stands for another address, so that a failure here opens nothing to the network."""
+    assert "needs sign-in" in command("--address", "127.0.0.2", status=1).stderr
+    assert "needs sign-in" in command("--public-url", "https://riskboard.example", status=1).stderr
+    streamlit = [sys.executable, "-m", "streamlit", "run", ROOT / "app.py", "--server.address=127.0.0.2"]
+    done = subprocess.run(streamlit, capture_output=True, text=True, timeout=120)
+    assert done.returncode and "needs sign-in" in done.stderr
+    monkeypatch.setenv("RISKBOARD_PROXY_SECRET", "short")
+    assert "at least 32" in command("--no-browser", status=1).stderr
