@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 
 from riskboard.findings import Finding, State
-from riskboard.guidelines.rule import Box, Rule
+from riskboard.guidelines.rule import Box, Overlaps, Rule, chosen
 
 
-def _meet(world: Box, box: Box) -> Box | None:
-    if any(states.isdisjoint(world[name]) for name, states in box.items()):
-        return None
+def _within(world: Box, box: Box) -> Box:
     return world | {name: states & world[name] for name, states in box.items()}
 
 
@@ -38,12 +37,21 @@ class Link:
             lambda case: tuple(row for row in self.rule(case) if case.has(self.summary, row.result)),
         )
 
+    @cached_property
+    def _overlaps(self) -> Overlaps:
+        return Overlaps(self.boxes, self.names)
+
     def apply(self, world: Box) -> list[Box]:
-        if self.splits:
-            return [met for box in self.boxes if (met := _meet(world, box))]
-        own = {name: world[name] for name in self.names}
-        ways = [met for box in self.boxes if (met := _meet(own, box))]
-        return [world | {name: frozenset().union(*(way[name] for way in ways)) for name in own}] if ways else []
+        overlaps = self._overlaps
+        alive = overlaps.alive(world)
+        if self.splits or not alive:
+            return [_within(world, box) for box in chosen(self.boxes, alive)]
+        still = {
+            name: frozenset(state for state in world[name] if overlaps[name, frozenset((state,))] & alive)
+            for name in self.names
+            if len(world[name]) > 1
+        }
+        return [world | still]
 
 
 def _solve(links: Sequence[Link], entered: Box) -> list[Box]:
@@ -64,12 +72,13 @@ class Knowledge:
 
     @cached_property
     def possible(self) -> Box:
-        first, *others = self.worlds
-        return {name: states.union(*(world[name] for world in others)) for name, states in first.items()}
+        """Every world has its findings in one order."""
+        columns = zip(*(world.values() for world in self.worlds), strict=True)
+        return dict(zip(self.worlds[0], starmap(frozenset.union, map(set, columns)), strict=True))
 
     def given(self, name: str, states: Iterable[State]) -> "Knowledge":
         box = {name: frozenset(states)}
-        return Knowledge([met for world in self.worlds if (met := _meet(world, box))], self.contradictions)
+        return Knowledge([_within(world, box) for world in self.worlds if box[name] & world[name]], self.contradictions)
 
 
 def infer(findings: Mapping[str, Finding], links: Sequence[Link], entered: Box) -> Knowledge:

@@ -6,15 +6,18 @@ the boxes that overlap what is known.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
-from typing import TypeAlias
+from functools import cached_property, reduce
+from itertools import compress
+from operator import and_, or_
+from typing import TypeAlias, TypeVar
 
 from riskboard.findings import Finding, State
 
 Box: TypeAlias = dict[str, frozenset[State]]
+T = TypeVar("T")
 
 
 class Mark(StrEnum):
@@ -79,13 +82,32 @@ def otherwise(_: Case) -> bool:
     return True
 
 
+class Overlaps(dict[tuple[str, frozenset[State]], int]):
+    """For a finding and some of its states, the boxes that allow any of them, as the bits of an integer."""
+
+    def __init__(self, boxes: Sequence[Box], names: Sequence[str]) -> None:
+        self.boxes, self.names = boxes, names
+
+    def __missing__(self, key: tuple[str, frozenset[State]]) -> int:
+        name, states = key
+        bits = ("0" if states.isdisjoint(box.get(name, states)) else "1" for box in reversed(self.boxes))
+        return self.setdefault(key, int("".join(bits), 2))
+
+    def alive(self, world: Box) -> int:
+        asked = zip(self.names, map(world.__getitem__, self.names), strict=True)
+        return reduce(and_, map(self.__getitem__, asked), (1 << len(self.boxes)) - 1)
+
+
+def chosen(items: Iterable[T], bits: int) -> Iterator[T]:
+    return compress(items, map("1".__eq__, bin(bits)[:1:-1]))
+
+
 class Rule:
-    """A function of a case, as a table of boxes. A set of boxes is held as the bits of an integer."""
+    """A function of a case, as a table of boxes."""
 
     def __init__(self, findings: Iterable[Finding], function: Callable[[Case], Rows]) -> None:
         self.findings = {finding.name: finding for finding in findings}
         self._function = function
-        self._overlapping: dict[tuple[str, frozenset[State]], int] = {}
 
     def __call__(self, case: Case) -> tuple[Row, ...]:
         rows = self._function(case)
@@ -114,20 +136,12 @@ class Rule:
                 bits[row.result, position > 0] |= 1 << index
         return dict(bits)
 
-    def _overlap(self, name: str, states: frozenset[State]) -> int:
-        if (name, states) not in self._overlapping:
-            bits = ("0" if states.isdisjoint(box.get(name, states)) else "1" for box, _ in reversed(self.leaves))
-            self._overlapping[name, states] = int("".join(bits), 2)
-        return self._overlapping[name, states]
+    @cached_property
+    def _overlaps(self) -> Overlaps:
+        return Overlaps([box for box, _ in self.leaves], self.reads)
 
     def _alive(self, worlds: Iterable[Box]) -> int:
-        alive = 0
-        for world in worlds:
-            bits = -1
-            for name in self.reads:
-                bits &= self._overlap(name, world[name])
-            alive |= bits
-        return alive
+        return reduce(or_, map(self._overlaps.alive, worlds), 0)
 
     def results(self, worlds: Iterable[Box], *, alternatives: bool = True) -> frozenset[str]:
         alive = self._alive(worlds)
@@ -136,9 +150,7 @@ class Rule:
         )
 
     def rows(self, worlds: Iterable[Box]) -> list[Row]:
-        alive = bin(self._alive(worlds))[:1:-1]
-        fired = (row for bit, (_, rows) in zip(alive, self.leaves, strict=False) if bit == "1" for row in rows)
-        return list(dict.fromkeys(fired))
+        return list(dict.fromkeys(row for _, rows in chosen(self.leaves, self._alive(worlds)) for row in rows))
 
     def deciders(self, worlds: Sequence[Box]) -> list[str]:
         """The unknown findings whose answer changes which results are possible."""
