@@ -45,7 +45,7 @@ def server(home, tmp_path):
         yield address
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium")):
         absent("chromium is not installed")
