@@ -10,10 +10,9 @@ from riskboard.assessment.batch import TEACHING, cohort_of_one
 from riskboard.assessment.explanation import Waterfall, stated
 from riskboard.cancers import ENDOMETRIAL
 from riskboard.cohorts.cohort import Cohort
-from riskboard.cohorts.derived import with_esgo_group
 from riskboard.guidelines.endometrial import ESGO_2021, fertility, helsinki
 from riskboard.guidelines.knowledge import Knowledge, infer
-from riskboard.models.classifier import ClassModel
+from riskboard.models.classifier import ClassModel, as_modelled
 from riskboard.models.population import Values
 from riskboard.models.shapley import shapley
 from riskboard.models.variable import Known, encode
@@ -61,10 +60,9 @@ class Preoperative:
             )
             for level, counts in levels.items():
                 if states <= set(level):
-                    said = list(map(finding.show, level))
-                    rows[
-                        f"{finding.label}: {in_sentence(listed(said, 'or') if len(said) < 3 else f'{said[0]} to {said[-1]}')}"
-                    ] = counts
+                    said = [in_sentence(finding.show(state)) for state in level]
+                    words = listed(said, "or") if len(said) < 3 else f"{said[0]} to {said[-1]}"
+                    rows[f"{finding.label}: {words}"] = counts
         for name, bands in helsinki.BY_BAND.items():
             if name in patient:
                 band = max(each for each in bands if each[0] <= float(patient[name]))
@@ -73,26 +71,17 @@ class Preoperative:
 
     @cached_property
     def fertility_group(self) -> int | None:
-        """Of KGOG 2015S, from 0. None where it is not yet settled, or the study had no such tumour."""
-        possible = self.knowledge.possible
-        groups = {
-            fertility.GROUPS.get((str(depth), str(grade)))
-            for depth in possible["invasion"]
-            for grade in possible["grade"]
-        }
-        return groups.pop() if len(groups) == 1 and "IA" in possible["stage"] else None
+        """Of KGOG 2015S. Findings that contradict each other give none."""
+        return None if self.knowledge.contradictions else fertility.group_before_surgery(self.knowledge.possible)
 
     @cached_property
     def _with_lynch(self) -> Knowledge:
-        findings, patient = (
-            {**ENDOMETRIAL.rule_findings, "lynch": ENDOMETRIAL.findings["lynch"]},
-            ENDOMETRIAL.tidy(self.cohort.patients[0]),
-        )
-        return infer(
-            findings,
-            ENDOMETRIAL.links,
-            {name: f.possible(patient[name]) for name, f in findings.items() if name in patient},
-        )
+        """An entered stage I is imaging that shows no spread, so it also answers for slight spread that nobody has entered."""
+        findings = {**ENDOMETRIAL.rule_findings, "lynch": ENDOMETRIAL.findings["lynch"]}
+        patient = ENDOMETRIAL.tidy(self.cohort.patients[0])
+        entered = {name: frozenset(findings[name].states) - {state} for name, state in fertility.SLIGHT_SPREAD.items()}
+        entered |= {name: finding.possible(patient[name]) for name, finding in findings.items() if name in patient}
+        return infer(findings, ENDOMETRIAL.links, entered)
 
     def meets(self, criteria: fertility.Criteria) -> tuple[str, list[str]]:
         """Whether the criteria are met, as a whole and point by point. An unknown point is never taken as met."""
@@ -109,8 +98,7 @@ class Preoperative:
 
     @cached_property
     def _modelled(self) -> Cohort:
-        presumed = self.model.presumed_group
-        return with_esgo_group(self.cohort.before_surgery() if presumed else self.cohort, presumed=presumed)
+        return as_modelled(self.cohort, presumed=self.model.presumed_group)
 
     @cached_property
     def _known(self) -> Known:

@@ -114,7 +114,8 @@ class DeLong:
     @classmethod
     def of(cls, truth: np.ndarray, scores: Sequence[np.ndarray]) -> "DeLong":
         def share_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:
-            return sum(np.searchsorted(np.sort(others), values, side) for side in ("left", "right")) / (2 * len(others))
+            ordered = np.sort(others)
+            return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / (2 * len(others))
 
         cases = np.array([share_below(score[truth], score[~truth]) for score in scores])
         controls = np.array([share_below(score[~truth], score[truth]) for score in scores])

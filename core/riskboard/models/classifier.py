@@ -1,5 +1,6 @@
 """A model of which class a patient falls in, and its file."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -7,7 +8,8 @@ import numpy as np
 from pydantic import Field, JsonValue, model_validator
 
 from riskboard.cancers import ENDOMETRIAL
-from riskboard.cohorts.derived import ESGO_GROUP
+from riskboard.cohorts.cohort import Cohort
+from riskboard.cohorts.derived import ESGO_GROUP, with_esgo_group
 from riskboard.evaluation.bootstrap import Estimate
 from riskboard.evaluation.classes import ClassPerformance, Counts
 from riskboard.findings import Finding
@@ -21,6 +23,20 @@ from riskboard.models.variable import Known, Variable, check_variables, extras_o
 from riskboard.record import Record, equally_long
 
 RELAPSE_CLASSES = ("Early relapse", "Late relapse", "No relapse")
+_PRESUMED_GROUP = replace(ESGO_GROUP, label=f"{ESGO_GROUP.label} if stage I")
+
+
+def as_modelled(cohort: Cohort, *, presumed: bool) -> Cohort:
+    """With the ESGO group. `presumed` drops what only surgery gives, with the stage and its sites, and presumes stage I."""
+    if not presumed:
+        return with_esgo_group(cohort)
+    spread = {name for name, finding in cohort.findings.items() if finding.section == "Spread"}
+    entries = [
+        replace(entry, patient={name: value for name, value in entry.patient.items() if name not in spread})
+        for entry in cohort.before_surgery().entries
+    ]
+    confined = replace(cohort, entries=entries).knowing(lambda known: known.given("stage", ("IA", "IB")))
+    return replace(with_esgo_group(confined, presumed=True), extras=(*cohort.extras, _PRESUMED_GROUP))
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -153,7 +169,8 @@ class ClassModel(ModelFile):
 
     @cached_property
     def findings(self) -> dict[str, Finding]:
-        return {**ENDOMETRIAL.findings, **{extra.name: extra for extra in (*self.extras, ESGO_GROUP)}}
+        group = _PRESUMED_GROUP if self.presumed_group else ESGO_GROUP
+        return {**ENDOMETRIAL.findings, **{extra.name: extra for extra in (*self.extras, group)}}
 
     @property
     def method(self) -> str:

@@ -42,8 +42,10 @@ def at_a_glance(woman: Preoperative) -> list[Block]:
         ("The same group", _share(found.classes[group], found.women)),
         ("A higher group or stage", _share(found.higher, found.women)),
     ]
+    unstaged = Text("Spread is not yet known. These counts hold only if imaging shows none.", "notice")
     return [
         Text(f"Before surgery, {CLASSES[group].lower()}", "lead"),
+        *[unstaged] * (woman.knowledge.possible["stage"] != {"IA"}),
         met,
         Table((f"What surgery found in {CITATION}", "Women, with 95% interval"), rows),
     ]

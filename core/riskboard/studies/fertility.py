@@ -1,5 +1,6 @@
 """The KGOG 2015S study: how well biopsy and MRI foretell what surgery finds in a low-risk tumour."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from riskboard.cohorts.roles import FINAL
 from riskboard.errors import InputError
 from riskboard.evaluation.classes import Counts, auc, calls, measure_classes
 from riskboard.evaluation.splits import stratified_folds
-from riskboard.guidelines.endometrial.fertility import CLASSES, GROUPS
+from riskboard.guidelines.endometrial.fertility import CLASSES, GROUPS, group_before_surgery
 from riskboard.models.classifier import ClassEvidence, Classifier, ClassModel, GroupCall
 from riskboard.models.variable import Variable, encode
 from riskboard.studies import class_search
@@ -29,11 +30,6 @@ _GRADE = Variable(name="grade", worse=1, groups=(("1",), ("2",)))
 _INVASION = Variable(name="invasion", worse=1, groups=(("none",), ("under_half",)))
 
 
-def _before(entry: Entry) -> int | None:
-    invasion = entry.patient.get("invasion")
-    return GROUPS.get((str(invasion), str(entry.patient.get("grade"))))
-
-
 def _after(entry: Entry) -> int | None:
     grade, invasion, stage = (entry.roles.get(role.name) for role in FINAL)
     if grade == "3" or invasion == "half_or_more" or stage not in (None, "I", "IA"):
@@ -41,9 +37,9 @@ def _after(entry: Entry) -> int | None:
     return GROUPS.get((str(invasion), str(grade))) if stage else None
 
 
-def _ineligible(entry: Entry) -> str | None:
-    if _before(entry) is None or entry.patient.get("histology", "endometrioid") != "endometrioid":
-        return "not known to be endometrioid grade 1–2 without deep invasion before surgery"
+def _ineligible(groups: Mapping[int, int | None], entry: Entry) -> str | None:
+    if groups[entry.row] is None:
+        return "not known to be endometrioid grade 1–2 without deep invasion or spread before surgery"
     return "the final grade, invasion or stage is unknown" if _after(entry) is None else None
 
 
@@ -96,13 +92,18 @@ def train(cohort: Cohort, settings: Common, *, cluster: str | None = None, progr
         raise InputError(
             "The study needs the columns final_grade, final_invasion and final_stage, from the hysterectomy."
         )
+    groups = {
+        entry.row: group_before_surgery(known.possible)
+        for entry, known in zip(cohort.entries, cohort.knowledge, strict=True)
+    }
     selection = select(
         cohort,
         (*FINDINGS, "grade", "invasion", "histology", *(extra.name for extra in cohort.extras)),
-        also=_ineligible,
+        also=partial(_ineligible, groups),
     )
     included = require_patients(selection)
-    before, labels = (np.array(list(map(group, included.entries))) for group in (_before, _after))
+    before = np.array([groups[entry.row] for entry in included.entries])
+    labels = np.array(list(map(_after, included.entries)))
     if len(labels) < FEWEST_PATIENTS or np.sum(np.bincount(labels) >= 10) < 2:
         raise InputError(
             f"The study needs {FEWEST_PATIENTS} patients, with 10 in each of two final groups. There are {len(labels)}."

@@ -11,7 +11,7 @@ from pydantic import Field
 from scipy.stats import rankdata
 
 from riskboard.cohorts.cohort import Cohort, Entry
-from riskboard.cohorts.derived import ESGO_GROUP, with_esgo_group
+from riskboard.cohorts.derived import ESGO_GROUP
 from riskboard.errors import InputError
 from riskboard.evaluation.classes import ClassPerformance, calls, macro_auc, macro_f1, measure_classes
 from riskboard.evaluation.splits import Split, stratified_folds, year_hold_out
@@ -22,6 +22,7 @@ from riskboard.models.classifier import (
     ClassModel,
     Contender,
     Influence,
+    as_modelled,
     softmax,
 )
 from riskboard.models.shapley import shapley
@@ -40,35 +41,10 @@ from riskboard.wording import in_sentence, listed
 EARLY_MONTHS = 6
 FEWEST_IN_CLASS, ENOUGH_IN_CLASS, MOST_PATIENTS = 10, 30, 8000
 FINDINGS = (
-    *(
-        "age",
-        "bmi",
-        "asa",
-        "diabetes",
-        "smoking",
-        "histology",
-        "grade",
-        "invasion",
-        "size_cm",
-        "lvsi",
-        "stage",
-        "cytology",
-    ),
-    *(
-        "er_pct",
-        "pr_pct",
-        "pdl1_pct",
-        "arid1a",
-        "her2",
-        "beta_catenin",
-        "hnf1b",
-        "p16",
-        "vimentin",
-        "l1cam",
-        "e_cadherin",
-    ),
-    *("ca125", "haemoglobin", "platelets", "leucocytes"),
-)
+    "age", "bmi", "asa", "diabetes", "smoking", "histology", "grade", "invasion", "size_cm", "lvsi", "stage", "cytology",
+    "er_pct", "pr_pct", "pdl1_pct", "arid1a", "her2", "beta_catenin", "hnf1b", "p16", "vimentin", "l1cam", "e_cadherin",
+    "ca125", "haemoglobin", "platelets", "leucocytes",
+)  # fmt: skip
 _MOLECULAR = {
     "Traditional": (("POLEmut",), ("NSMP",), ("MMRd",), ("p53abn",)),
     "TP53 + MMRd": (("POLEmut", "NSMP"), ("MMRd",), ("p53abn",)),
@@ -108,7 +84,7 @@ class _Study:
         training, findings = self.cohort[train], self.cohort.findings
         names = [
             *FINDINGS,
-            *(extra.name for extra in self.cohort.extras if extra is not ESGO_GROUP or strategy == "ESGO"),
+            *(extra.name for extra in self.cohort.extras if extra.name != ESGO_GROUP.name or strategy == "ESGO"),
         ]
         if not self.settings.surgical_findings:
             names = [name for name in names if not findings[name].needs_surgery and name != "stage"]
@@ -252,9 +228,7 @@ def train(
             f"The study's support-vector machines limit it to {MOST_PATIENTS:,} patients, and there are {len(labels):,}."
         )
     presumed = not settings.surgical_findings
-    study = _Study(
-        with_esgo_group(included.before_surgery() if presumed else included, presumed=presumed), labels, settings
-    )
+    study = _Study(as_modelled(included, presumed=presumed), labels, settings)
     tenths = [rows for _, rows in stratified_folds(labels, 10, 1, settings.seed)]
     training, test, last = np.concatenate(tenths[:7]), np.concatenate(tenths[7:9]), tenths[9]
     held_out = np.concatenate([test, last])
@@ -291,7 +265,7 @@ def train(
     surgical = [
         in_sentence(each.label)
         for each in used
-        if each.needs_surgery or each.name == "stage" or (each is ESGO_GROUP and not presumed)
+        if each.needs_surgery or each.name == "stage" or (each.name == ESGO_GROUP.name and not presumed)
     ]
     cautions = [
         f"{name.capitalize()}s are too few to judge: {size}, where {ENOUGH_IN_CLASS} are needed."

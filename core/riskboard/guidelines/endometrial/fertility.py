@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from riskboard.findings.endometrial import FINDINGS
 from riskboard.guidelines.endometrial.terms import endometrioid, invades
-from riskboard.guidelines.rule import Case, Mark, Row, Rule
+from riskboard.guidelines.rule import Box, Case, Mark, Row, Rule
 
 MET, CASE_BY_CASE, NOT_MET = ORDER = ("Met", "Case by case", "Not met")
+SLIGHT_SPREAD = {"cervix": "glands", "pelvic_nodes": "itc", "paraaortic_nodes": "itc"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ def _point(
 
 
 def _confined(case: Case) -> bool:
-    return case.has("stage", "IA", "IB")
+    """Stage I allows tumour in the cervical glands and isolated tumour cells in a node. These criteria do not."""
+    slight = (case.has(site, state) for site, state in SLIGHT_SPREAD.items())
+    return case.has("stage", "IA", "IB") and not any(slight)
 
 
 NCCN = Criteria(
@@ -83,6 +86,12 @@ CLASSES = (
     "Group 4: under half, grade 2",
     "Worse than all four",
 )
+
+
+def group_before_surgery(possible: Box) -> int | None:
+    """From 0. None where it is not yet settled, or the study had no such tumour."""
+    groups = {GROUPS.get((str(depth), str(grade))) for depth in possible["invasion"] for grade in possible["grade"]}
+    return groups.pop() if len(groups) == 1 and "IA" in possible["stage"] else None
 
 
 class Found(NamedTuple):
