@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets import blocks, state
-from pages.widgets.case_bar import case_bar, offer_demonstration
+from pages.widgets.case_bar import case_bar
 from pages.widgets.form import form
 from riskboard.assessment.before_surgery import Preoperative
 from riskboard.models import store
@@ -14,6 +14,10 @@ from riskboard.reports.blocks import Block, Text
 from riskboard.reports.study import training_report
 
 View = Callable[[Preoperative], list[Block]]
+_UNTRAINED = Text(
+    "No model has been trained on real patients here: train one under Your cohort. The teaching model gives numbers only for "
+    "the made-up patient under Example, who takes the place of any findings that you have entered."
+)
 
 
 def preoperative(
@@ -36,14 +40,7 @@ def preoperative(
 
     def modelled(view: View) -> None:
         if model.is_teaching and not case.demonstration:
-            blocks.show(
-                [
-                    Text(
-                        "No model has been trained on real patients here. Train one under Your cohort, or see how it would look."
-                    )
-                ]
-            )
-            offer_demonstration(case)
+            blocks.show([_UNTRAINED])
             return
         blocks.show(view(woman), view.__name__)
         if model.is_teaching:
