@@ -1,7 +1,9 @@
 """An ultrasound scan, its outline, and the Rad-score."""
 
+from contextlib import suppress
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from pages.widgets import blocks, spreadsheet, state
@@ -19,7 +21,7 @@ from riskboard.reports.spreadsheet import csv_bytes
 from riskboard.ultrasound import outline
 from riskboard.ultrasound.example import example
 from riskboard.ultrasound.formats import read_scan
-from riskboard.ultrasound.scan import MAX_MEGABYTES
+from riskboard.ultrasound.scan import MAX_MEGABYTES, Scan
 
 case = state.case("endometrial")
 model = store.in_use("ultrasound", demonstration=case.demonstration)
@@ -32,18 +34,17 @@ def take_scan(data: bytes) -> None:
 
 
 def take_mask(work: Outlined, data: bytes) -> None:
-    mask = read_scan(data)
-    segment = next(iter(outline.segments(mask)), None)
-    _, frame = outline.outline_from(
-        mask, work.scan, work.index if mask.frames == 1 and not mask.header else None, segment
-    )
-    work.mask_file, work.segment = mask, segment
-    work.show_frame(frame)
+    work.open_mask(read_scan(data))
     state.redraw()
 
 
-def redo(work: Outlined, *, adjust: bool) -> None:
-    work.points, work.mask_file = outline.traced(work.mask()) if adjust else [], None
+def take_segment(work: Outlined, mask: Scan, key: str) -> None:
+    work.open_mask(mask, st.session_state[key])
+    state.redraw()
+
+
+def redo(work: Outlined, start: np.ndarray | None) -> None:
+    work.points, work.mask_file = [] if start is None else outline.traced(start), None
 
 
 def scale(work: Outlined) -> bool:
@@ -52,7 +53,8 @@ def scale(work: Outlined) -> bool:
         key = state.key("spacing", str(work.spacing_mm))
         st.number_input(
             "Spacing (mm a pixel)", value=work.spacing_mm, step=0.01, format="%.5g", key=key, width=170,
-            placeholder="From the file" if work.scan.regions else "Needed", on_change=lambda: setattr(work, "spacing_mm", st.session_state[key]),
+            placeholder="From the file" if work.scan.regions else "Needed",
+            on_change=lambda: setattr(work, "spacing_mm", st.session_state[key]),
         )  # fmt: skip
         marking = st.toggle("Mark a known distance", key=state.key("marking"))
         if (
@@ -66,17 +68,24 @@ def scale(work: Outlined) -> bool:
 
 def editor(work: Outlined) -> None:
     picture = st.container()
-    if (
-        work.scan.frames > 1
-        and (index := st.slider("Frame", 1, work.scan.frames, work.index + 1, key=state.key("frame")) - 1) != work.index
-    ):
-        work.show_frame(index)
-    if work.mask_file and len(names := list(outline.segments(work.mask_file))) > 1:
-        work.segment = st.selectbox("Segment", names, names.index(str(work.segment)))
+    if work.scan.frames > 1:
+        index = st.slider("Frame", 1, work.scan.frames, work.index + 1, key=state.key("frame")) - 1
+        try:
+            if index != work.index:
+                work.show_frame(index)
+        except InputError:
+            blocks.error(f"Frame {index + 1} is damaged. This is still frame {work.index + 1}.")
+    opened = None
+    if work.mask_file:
+        if len(names := list(outline.segments(work.mask_file))) > 1:
+            chosen = partial(take_segment, work, work.mask_file, key := state.key("segment"))
+            st.selectbox("Segment", names, names.index(str(work.segment)), key=key, on_change=chosen)
+        with suppress(InputError):  # The result beside it gives the reason.
+            opened = work.mask()
     with st.container(horizontal=True):
-        st.button("Clear the outline", on_click=partial(redo, work, adjust=False))
-        if work.mask_file:
-            st.button("Adjust by hand", on_click=partial(redo, work, adjust=True))
+        st.button("Clear the outline", on_click=partial(redo, work, None))
+        if opened is not None:
+            st.button("Adjust by hand", on_click=partial(redo, work, opened))
         with st.popover("Open a mask"):
             spreadsheet.upload("PNG, NIfTI or .seg.nrrd", "mask", partial(take_mask, work), (), MAX_MEGABYTES)
         with st.popover("Another scan"):
@@ -93,10 +102,7 @@ def editor(work: Outlined) -> None:
                 partial(setattr, work, "marked"),
             )
         elif work.mask_file:
-            try:
-                shown = data_uri(outline.png(outline.overlaid(work.frame, work.mask())))
-            except InputError:
-                shown = work.picture
+            shown = data_uri(outline.png(outline.overlaid(work.frame, opened)))
             st.html(f'<img class="rb-scan" alt="The scan with its outline" src="{shown}">')
         else:
             outliner(

@@ -28,9 +28,21 @@ class Outlined:
     _last: RadScore | None = None
 
     def show_frame(self, index: int) -> None:
-        self.index = index
-        for cached in ("frame", "picture"):
-            vars(self).pop(cached, None)
+        """A damaged frame raises InputError, and leaves the last one in place."""
+        self.frame, self.index = self.scan.frame(index), index
+        vars(self).pop("picture", None)
+
+    def open_mask(self, mask: Scan, segment: str | None = None) -> None:
+        """Goes to the largest cross-section of the segment, or by default of the first that is drawn."""
+        names: list[str | None] = [segment] if segment else [*outline.segments(mask)] or [None]
+        for name in names:
+            if areas := outline.areas(mask, self.scan, name):
+                largest = max(areas, key=areas.__getitem__)
+                self.show_frame(self.index if largest is None else largest)
+                break
+        if not (areas or segment):
+            raise InputError("The mask is empty.")
+        self.mask_file, self.segment = mask, name
 
     @cached_property
     def frame(self) -> np.ndarray:

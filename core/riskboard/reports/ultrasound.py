@@ -19,10 +19,10 @@ def _feature(name: str) -> str:
 
 
 def summary(result: RadScore) -> list[Block]:
-    size = f"The outline is {result.size.diameter_mm:.0f} mm across and covers {result.size.area_mm2:.0f} mm², at {result.spacing[0]:.4g} mm a pixel."
+    size = f"The outline is {result.size.diameter_mm:.0f} mm across and covers {result.size.area_mm2:.0f} mm²"
     return [
         Text(f"Rad-score {result.score:.2f}, at centile {result.centile} of the reference scans.", "lead"),
-        Text(size),
+        Text(f"{size}, at {result.spacing[0]:.4g} mm a pixel."),
         Text(f"Reference: {result.model.data}. The score is not a probability.", "small"),
     ]
 
@@ -46,7 +46,8 @@ def terms(result: RadScore) -> list[Block]:
 def chance_line(model: LvsiModel, chance: Chance) -> str:
     estimate = chance.estimate
     data = model.data if model.evidence.rivals else "Teaching only: simulated patients"
-    return f"Probability of LVSI from ultrasound: {percent(estimate.value)} (range {percent_range(estimate.low, estimate.high)}). {data}."
+    span = percent_range(estimate.low, estimate.high)
+    return f"Probability of LVSI from ultrasound: {percent(estimate.value)} (range {span}). {data}."
 
 
 def nomogram(model: LvsiModel, chance: Chance) -> list[Block]:

@@ -18,11 +18,12 @@ from riskboard.evaluation.performance import decision_curve
 from riskboard.models.evidence import EvidenceLevel, Flow
 from riskboard.models.lvsi import PUBLISHED_WEIGHTS, Logistic, LvsiEvidence, LvsiModel, Rival, Signature
 from riskboard.studies import radiomics
-from riskboard.studies.selection import RowProblem, Selection, require_patients
+from riskboard.studies.selection import RowProblem, Selection
 from riskboard.studies.settings import Common, Progress, Result, silently
 from riskboard.studies.workers import workers
 from riskboard.ultrasound.cohort import extract
 from riskboard.ultrasound.features import feature_names, is_residue
+from riskboard.wording import count
 
 FEWEST_OF_EACH, FEWEST_FOR_REFERENCE = 10, 20
 _OUTER_FOLDS, _REPEATS = 5, 2
@@ -55,43 +56,51 @@ def _label(entry: Entry) -> bool | None:
     return None if said is None else said not in ("no", "none")
 
 
+def _patient(entry: Entry) -> str:
+    return entry.id.casefold() or f"row {entry.row}"
+
+
+def _require_enough(data: _Data, selection: Selection, labelled: bool) -> None:
+    """A refusal gives no list of problems, so it quotes the first, which is often the cause of them all."""
+    fewest = min(len(set(data.patients[data.labels == label])) for label in (True, False))
+    if labelled and fewest < FEWEST_OF_EACH:
+        message = f"The study needs {FEWEST_OF_EACH} patients with each label, and one label has {fewest}."
+    elif len(data.values) < FEWEST_FOR_REFERENCE:
+        message = f"A reference needs {FEWEST_FOR_REFERENCE} scans, and {len(data.values)} could be used."
+    else:
+        return
+    for first in selection.problems[:1]:
+        left_out = count(selection.flow.rows - len(data.values), "row")
+        message += f" {left_out} could not be used, from row {first.row}, {first.column}: {first.message}"
+    raise InputError(message)
+
+
 def _gather(cohort: Cohort, found: list[Any], names: list[str], labelled: bool) -> tuple[Selection, _Data]:
     labels_of = defaultdict(set)
     for entry in cohort.entries:
-        labels_of[entry.id.casefold() or entry.row].add(_label(entry))
+        labels_of[_patient(entry)].add(_label(entry))
     kept, problems, excluded = [], [], Counter[str]()
     for index, (entry, result) in enumerate(zip(cohort.entries, found, strict=True)):
         faults = [(problem.reason, problem.column, f"{problem.message}.") for problem in entry.problems]
-        if isinstance(result, str) or not np.isfinite(result["mask"]).all():
-            faults.append(
-                (
-                    "the scan or its mask cannot be used",
-                    "",
-                    result if isinstance(result, str) else "A feature is undefined.",
-                )
-            )
-        if (
-            labelled
-            and not faults
-            and (_label(entry) is None or labels_of[entry.id.casefold() or entry.row] >= {True, False})
-        ):
-            faults.append(
-                ("the label is unknown", "label", "The label is unknown, or differs between the patient's scans.")
-            )
+        if "fault" in result or not np.isfinite(result["mask"]).all():
+            column, message = result.get("fault", ("image", "A feature is undefined."))
+            faults.append(("the scan or its mask cannot be used", column, message))
+        if labelled and not faults and (_label(entry) is None or labels_of[_patient(entry)] >= {True, False}):
+            faults.append(("the label is unknown", "label", "It is unknown, or differs between the patient's scans."))
         if entry.patient.get("histology", "endometrioid") != "endometrioid":
             faults.append(("not endometrioid", "histology", "The study is of endometrioid tumours."))
         problems += [RowProblem(entry.row, column, message, True) for _, column, message in faults]
         excluded.update(reason for reason, *_ in faults[:1])
         kept += [index] * (not faults)
     selection = Selection(cohort[kept], Flow(rows=len(cohort), excluded=dict(excluded)), problems)
-    entries, results = require_patients(selection).entries, [found[index] for index in kept]
+    entries, results = selection.cohort.entries, [found[index] for index in kept]
     return selection, _Data(
         selection.cohort,
         names,
         *(np.array([result.get(role, [np.nan] * len(names)) for result in results]) for role in ("mask", "mask_2")),
         area=np.array([result["area"] for result in results]),
         labels=np.array([bool(_label(entry)) for entry in entries]),
-        patients=np.array([entry.id.casefold() or f"row {entry.row}" for entry in entries]),
+        patients=np.array([_patient(entry) for entry in entries]),
     )
 
 
@@ -132,8 +141,6 @@ def _seven_to_three(data: _Data, seed: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _study(data: _Data, settings: LvsiSettings, parallel: Callable) -> tuple[_Fit, dict[str, Any]]:
     labels = data.labels
-    if (fewest := min(len(set(data.patients[labels == label])) for label in (True, False))) < FEWEST_OF_EACH:
-        raise InputError(f"The study needs {FEWEST_OF_EACH} patients with each label, and one label has {fewest}.")
     train, test = _seven_to_three(data, settings.seed)
     outer = [
         split
@@ -223,9 +230,9 @@ def train(
     )
     with workers(cluster, streaming=True) as parallel:
         told = lambda done: progress(0.6 * done, "Extracting features")  # noqa: E731
-        selection, data = _gather(
-            cohort, extract(cohort.entries, read, names, {} if kept is None else kept, parallel, told), names, labelled
-        )
+        found = extract(cohort.entries, read, names, {} if kept is None else kept, parallel, told)
+        selection, data = _gather(cohort, found, names, labelled)
+        _require_enough(data, selection, labelled)
         real = settings.endometrial_lvsi and not cohort.simulated
         method = [_METHOD[settings.recipe]]
         if labelled:
@@ -233,8 +240,6 @@ def train(
             fit, evidence = _study(data, settings, parallel)
             parts: dict[str, Any] = {"reference": fit.reference, "signature": fit.signature, "logistic": fit.logistic}
             method.append(_VALIDATION)
-        elif len(data.values) < FEWEST_FOR_REFERENCE:
-            raise InputError(f"A reference needs {FEWEST_FOR_REFERENCE} scans, and {len(data.values)} could be used.")
         else:
             parts, evidence = {"reference": (reference := radiomics.reference(names, data.values))}, {}
             if not real:

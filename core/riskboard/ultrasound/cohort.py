@@ -33,7 +33,8 @@ ROLES = (
     Text("mask_2", "Second reader's mask file", ""),
     Text("segment", "Segment of the mask", ""),
     yes_no("label", "Label", "Scan", no=NO + "|benign", yes=YES + "|malignant"),
-    Number(name="spacing_mm", label="Pixel spacing", section="Scan", unit="mm", low=SPACING_MM[0], high=SPACING_MM[1], headers="spacing"),
+    Number(name="spacing_mm", label="Pixel spacing", section="Scan", unit="mm", headers="spacing",
+           low=SPACING_MM[0], high=SPACING_MM[1]),
     Number(name="frame", label="Frame of a cine", section="Scan", low=1, high=100_000, whole=True),
 )  # fmt: skip
 
@@ -74,13 +75,19 @@ class Archive:
     def __call__(self, name: str) -> bytes:
         inside = posixpath.normpath(posixpath.join(posixpath.dirname(self.table_name), name.replace("\\", "/")))
         try:
-            if self._zip.getinfo(inside).file_size > MAX_MEGABYTES * 2**20:
+            member = self._zip.getinfo(inside)
+            # zipfile unpacks the other methods with no bound on memory.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(f"{quote(name)} is compressed in an unusual way. Make an ordinary zip.")
+            if member.file_size > MAX_MEGABYTES * 2**20:
                 raise InputError(f"{quote(name)} unpacks to more than the limit of {MAX_MEGABYTES} MB.")
-            with self._zip.open(inside) as file:
+            with self._zip.open(member) as file:
                 return file.read(MAX_MEGABYTES * 2**20)
         except KeyError:
             raise InputError(f"The zip has no file {quote(name)}.") from None
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError):
+        except InputError:
+            raise
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
             raise InputError(f"{quote(name)} is damaged, or protected by a password.") from None
 
     @property
@@ -89,19 +96,21 @@ class Archive:
 
 
 def _measure(key: str, files: dict[str, bytes], roles: dict[str, Any], names: Sequence[str]) -> tuple[str, Any]:
-    """A scan's features by each reader and its area; or else the message that says why not."""
+    """A scan's features by each reader and its area; or else the column at fault and the message that says why."""
+    column, found = "image", {}
     try:
-        scan, found = read_scan(files["image"]), {}
+        scan, chosen = read_scan(files[column]), int(roles["frame"]) - 1 if "frame" in roles else None
         for role in [role for role in ("mask_2", "mask") if role in files]:
-            chosen = int(roles["frame"]) - 1 if "frame" in roles else None
-            mask, frame = outline_from(read_scan(files[role]), scan, chosen, roles.get("segment"))
+            mask, frame = outline_from(read_scan(files[column := role]), scan, chosen, roles.get("segment"))
             check_outline(mask)
+            column = "image"
+            pixels = scan.frame(frame)
             spacing = checked_spacing(roles["spacing_mm"]) if "spacing_mm" in roles else scan.spacing(mask)
-            values = features(scan.frame(frame), mask, spacing, names)
+            values = features(pixels, mask, spacing, names)
             found[role] = [values[name] for name in names]
         return key, found | {"area": size_of(mask, spacing).area_mm2}
     except InputError as error:
-        return key, str(error)
+        return key, {"fault": [column, str(error)]}
 
 
 def extract(
@@ -116,17 +125,19 @@ def extract(
     if len(entries) > MAX_SCANS:
         raise InputError(f"There are more than the limit of {MAX_SCANS:,} scans.")
     keys: list[str] = []
-    faults: dict[str, str] = {}
+    faults: dict[str, Any] = {}
 
     def jobs() -> Iterator[Any]:
         for entry in entries:
+            files = {}
             try:
-                if not {"image", "mask"} <= set(entry.roles):
-                    raise InputError("The scan or its mask is not named.")
-                files = {role: read(entry.roles[role]) for role in ("image", "mask", "mask_2") if role in entry.roles}
+                for column in ("image", "mask", "mask_2")[: 2 + ("mask_2" in entry.roles)]:
+                    if column not in entry.roles:
+                        raise InputError("No file is named.")
+                    files[column] = read(entry.roles[column])
             except InputError as error:
                 keys.append(key := f"row {entry.row}")
-                faults[key] = str(error)
+                faults[key] = {"fault": [column, str(error)]}
                 continue
             roles = {role: entry.roles[role] for role in ("frame", "segment", "spacing_mm") if role in entry.roles}
             digests = [hashlib.sha256(content).hexdigest() for content in files.values()]

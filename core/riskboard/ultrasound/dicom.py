@@ -15,13 +15,25 @@ _PIXEL_GROUPS = (0x0028, 0x7FE0)
 _TWO_DIMENSIONAL, _CENTIMETRES = 1, 3
 
 
+class _Rationed(io.BytesIO):
+    """A copy that was cut short and filled with zeros would be parsed for minutes, as millions of empty fields."""
+
+    reads_left = 500_000
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.reads_left -= 1
+        if self.reads_left < 0:
+            raise ValueError
+        return super().read(size)
+
+
 def _regions(data: pydicom.Dataset) -> list[Region]:
-    if "SequenceOfUltrasoundRegions" not in data and len(spacing := data.get("PixelSpacing") or ()) == 2:
+    if "SequenceOfUltrasoundRegions" not in data and len(spacing := data.get("PixelSpacing") or []) == 2:
         return [Region(0, 0, data.Columns, data.Rows, (float(spacing[1]), float(spacing[0])))]
     return [
         Region(
             each.RegionLocationMinX0, each.RegionLocationMinY0, each.RegionLocationMaxX1, each.RegionLocationMaxY1,
-            (10 * abs(each.PhysicalDeltaX), 10 * abs(each.PhysicalDeltaY)),
+            (10 * abs(each.get("PhysicalDeltaX") or 0), 10 * abs(each.get("PhysicalDeltaY") or 0)),
         )
         for each in data.get("SequenceOfUltrasoundRegions", ())
         if each.get("RegionSpatialFormat", _TWO_DIMENSIONAL) == _TWO_DIMENSIONAL
@@ -46,16 +58,16 @@ def _decode(data: pydicom.Dataset, index: int, frames: int) -> np.ndarray:
 
 
 def read_dicom(content: bytes) -> Scan:
-    if uid.DeflatedExplicitVRLittleEndian.encode() in content[:1024]:
+    if uid.DeflatedExplicitVRLittleEndian.encode() in content:
         raise InputError(
             "This DICOM file is deflated as a whole. Export it uncompressed, or as RLE, JPEG or JPEG 2000."
         )
-    whole = pydicom.dcmread(io.BytesIO(content), force=True)
+    whole = pydicom.dcmread(_Rationed(content), force=True)
     if "PixelData" not in whole:
         raise InputError("The file holds no image. A scan is DICOM, PNG, JPEG, NRRD or NIfTI.")
     check_frame_size(whole.Rows, whole.Columns)
     kept = pydicom.Dataset()
-    kept.update({element.tag: element for element in whole if element.tag.group in _PIXEL_GROUPS})
+    kept.update({element.tag: element for group in _PIXEL_GROUPS for element in whole.group_dataset(group)})
     kept.file_meta = pydicom.FileMetaDataset()
     kept.file_meta.TransferSyntaxUID = whole.file_meta.get("TransferSyntaxUID", uid.ImplicitVRLittleEndian)
     frames, regions = int(kept.get("NumberOfFrames") or 1), _regions(whole)

@@ -73,7 +73,7 @@ def volume_features(
     binned[mask] = np.digitize(inside, getBinEdges([inside.min(), inside.max()], binWidth=bin_width))
     image, region = SimpleITK.GetImageFromArray(voxels), SimpleITK.GetImageFromArray(mask.astype(np.uint8))
     image.SetSpacing(spacing)
-    levels, found = np.flatnonzero(np.bincount(binned[mask])), {}
+    levels, found = np.flatnonzero(np.bincount(binned[mask])), dict[str, float]()
     for kind, names in wanted.items():
         calculator = classes[kind](image, region, binned=(binned, levels))
         for name in names:
@@ -122,7 +122,7 @@ def features(
     wanted: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for band, kind, name in (each.split("_") for each in names):
         wanted[band][kind].append(name)
-    tight, found = inside[bounds(inside)][None], {}
+    tight, found = inside[bounds(inside)][None], dict[str, float]()
     for band, values in _bands(pixels * (1 + jitter), inside, wanted):
         voxels = np.zeros(tight.shape)
         voxels[tight] = values

@@ -12,9 +12,10 @@ import numpy as np
 from PIL import Image
 
 from riskboard.errors import InputError
-from riskboard.ultrasound.scan import MAX_MEGABYTES, Region, Scan, check_frame_size, plausible
+from riskboard.ultrasound.scan import MAX_FRAMES, MAX_MEGABYTES, Region, Scan, check_frame_size, plausible
 
 _MAX_BYTES = MAX_MEGABYTES * 2**20
+_MILLIMETRES = {"meter": 1000, "m": 1000, "cm": 10, "micron": 0.001, "microns": 0.001, "um": 0.001}
 
 
 @contextmanager
@@ -36,7 +37,7 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _volume(voxels: np.ndarray, steps: np.ndarray) -> Scan:
-    """`voxels` is frames × rows × columns, and `steps` the move in the patient from one column, and one row, to the next."""
+    """`voxels` is frames × rows × columns. `steps` is the move in the patient to the next column, and to the next row."""
     check_frame_size(*voxels.shape[1:3])
     across, down = spacing = tuple(np.linalg.norm(steps, axis=1).tolist())
     # Converters write 1 mm where they know nothing.
@@ -50,7 +51,11 @@ def _nrrd(data: bytes) -> Scan:
     import nrrd
 
     header = nrrd.read_header(stream := io.BytesIO(data))
-    if {"data file", "datafile"} & set(header) or header["encoding"] not in ("raw", "gzip", "gz"):
+    if (
+        {"data file", "datafile"} & set(header)
+        or header.get("line skip", header.get("lineskip"))
+        or header["encoding"] not in ("raw", "gzip", "gz")
+    ):
         raise InputError("An NRRD file must hold its own pixels, raw or compressed with gzip.")
     body = stream.read() if header["encoding"] == "raw" else _unpacked(stream.read())
     voxels = nrrd.read_data(header | {"encoding": "raw"}, io.BytesIO(body), index_order="C")
@@ -59,6 +64,7 @@ def _nrrd(data: bytes) -> Scan:
     steps = np.diag(np.nan_to_num(header.get("spacings", np.ones(voxels.ndim))[has_channels:]))
     steps = np.nan_to_num(np.array(header.get("space directions", steps))[-axes:][:2])
     steps[:, :2] *= -1 if header.get("space", "").lower() in ("right-anterior-superior", "ras") else 1
+    steps = steps * _MILLIMETRES.get(header.get("space units", header.get("units", ["mm"]))[-1], 1)
     segments = {key: value for key, value in header.items() if key.startswith("Segment")}
     return replace(_volume(voxels if axes == 3 else voxels[None], steps), header=segments)
 
@@ -72,21 +78,19 @@ def _nifti(data: bytes) -> Scan:
     voxels = np.asarray(image.dataobj)
     if voxels.dtype.names:
         voxels = np.stack([voxels[name] for name in voxels.dtype.names], axis=-1)
-    voxels = np.squeeze(
-        voxels.reshape(*(*image.shape, 1)[:3], -1).transpose(2, 1, 0, 3),
-        axis=() if voxels.size > math.prod(image.shape[:3]) else 3,
-    )
-    millimetres = {"meter": 1000, "micron": 0.001}.get(image.header.get_xyzt_units()[0], 1)
-    return _volume(voxels, millimetres * image.affine[:3, :2].T * (-1, -1, 1))
+    columns, rows, slices, times = (*image.shape, 1, 1)[:4]
+    voxels = voxels.reshape(columns, rows, slices * times, -1).transpose(2, 1, 0, 3)
+    steps = _MILLIMETRES.get(image.header.get_xyzt_units()[0], 1) * image.affine[:3, :2].T * (-1, -1, 1)
+    scan = _volume(voxels[..., 0] if voxels.shape[3] == 1 else voxels, steps)
+    return scan if image.header["sform_code"] or image.header["qform_code"] else replace(scan, directions=None)
 
 
 def _picture(data: bytes) -> Scan:
     image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG"])
     check_frame_size(image.height, image.width)
     if image.has_transparency_data:
-        pixels = np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "black"), image.convert("RGBA")))[
-            ..., :3
-        ]
+        black = Image.new("RGBA", image.size, "black")
+        pixels = np.asarray(Image.alpha_composite(black, image.convert("RGBA")).convert("RGB"))
     else:
         pixels = np.asarray(image.convert("RGB") if image.mode in ("P", "CMYK") else image)
     return Scan(pixels[None].__getitem__, 1, (image.height, image.width))
@@ -109,6 +113,8 @@ def read_scan(data: bytes) -> Scan:
             from riskboard.ultrasound.dicom import read_dicom
 
             scan = read_dicom(data)
+    if not 1 <= scan.frames <= MAX_FRAMES:
+        raise InputError(f"The file declares {scan.frames:,} frames, and may have from 1 to {MAX_FRAMES:,}.")
 
     def frame(index: int) -> np.ndarray:
         if not 0 <= index < scan.frames:

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from riskboard.errors import InputError
 from riskboard.findings.spelling import quote
 from riskboard.ultrasound.scan import Scan, Spacing, grey
-from riskboard.wording import listed
+from riskboard.wording import count, listed
 
 FEWEST_PIXELS = 25
 Points = Sequence[Sequence[float]]
@@ -47,39 +47,56 @@ def _inside(mask: Scan, index: int, segment: str | None) -> np.ndarray:
     raise InputError(f"The mask has {len(values)} different values. It needs one for the tumour and one for the rest.")
 
 
+def placement(mask: Scan, scan: Scan) -> tuple[int, int, int | None]:
+    """The mask's first row, column and frame in the scan. A lone picture of a mask belongs to no frame in particular."""
+    offset = re.fullmatch(
+        r"(\d{1,9}) (\d{1,9}) (\d{1,9})", mask.header.get("Segmentation_ReferenceImageExtentOffset", "")
+    )
+    left, top, first = map(int, offset.groups()) if offset else (0, 0, 0)
+    if mask.shape == scan.shape:
+        top = left = 0
+    elif not offset or top + mask.shape[0] > scan.shape[0] or left + mask.shape[1] > scan.shape[1]:
+        sizes = [f"{shape[1]} × {shape[0]}" for shape in (mask.shape, scan.shape)]
+        raise InputError(f"The mask is {sizes[0]} pixels and the scan {sizes[1]}, so it was drawn on another image.")
+    if first + mask.frames > scan.frames or not (offset or mask.frames in (1, scan.frames)):
+        frames = count(first + mask.frames, "frame")
+        raise InputError(f"The mask has {frames} and the scan {scan.frames}, so it was drawn on another image.")
+    if mask.directions and (
+        mask.directions != scan.directions
+        if scan.directions
+        else np.linalg.det(np.reshape(mask.directions, (2, 2))) < 0
+    ):
+        raise InputError("The mask is flipped or turned against the scan. Export both from the same program.")
+    own = [region.spacing for region in mask.regions]
+    if own and len(scan.regions) == 1 and not np.allclose(own[0], scan.regions[0].spacing, rtol=0.05):
+        raise InputError("The mask's pixels are of another size than the scan's, so it was drawn on another image.")
+    return top, left, first if offset or mask.frames == scan.frames else None
+
+
+def areas(mask: Scan, scan: Scan, segment: str | None) -> dict[int | None, int]:
+    """The pixels outlined on each frame of the scan that has any."""
+    first = placement(mask, scan)[2]
+    sums = (int(_inside(mask, index, segment).sum()) for index in range(mask.frames))
+    return {None if first is None else first + index: pixels for index, pixels in enumerate(sums) if pixels}
+
+
 def outline_from(
     mask: Scan, scan: Scan, frame: int | None = None, segment: str | None = None
 ) -> tuple[np.ndarray, int]:
     """The mask on the scan's pixels, and the frame that it belongs to."""
-    offset = mask.header.get("Segmentation_ReferenceImageExtentOffset", "")
-    left, top, first = map(int, offset.split()) if re.fullmatch(r"\d+ \d+ \d+", offset) else (0, 0, 0)
-    if mask.shape != scan.shape and not (
-        offset and top + mask.shape[0] <= scan.shape[0] and left + mask.shape[1] <= scan.shape[1]
-    ):
-        sizes = [f"{shape[1]} × {shape[0]}" for shape in (mask.shape, scan.shape)]
-        raise InputError(f"The mask is {sizes[0]} pixels and the scan {sizes[1]}, so it was drawn on another image.")
-    if mask.directions and scan.directions and mask.directions != scan.directions:
-        raise InputError("The mask is flipped or turned against the scan. Export both from the same program.")
-    if (
-        mask.regions
-        and len(scan.regions) == 1
-        and not np.allclose(mask.regions[0].spacing, scan.regions[0].spacing, rtol=0.05)
-    ):
-        raise InputError("The mask's pixels are of another size than the scan's, so it was drawn on another image.")
-    drawn = [index for index in range(mask.frames) if _inside(mask, index, segment).any()]
-    if not drawn:
-        raise InputError("The mask is empty.")
-    if frame is None and (len(drawn) > 1 or (scan.frames > 1 and mask.frames == 1 and not offset)):
-        raise InputError("There are several frames. Choose the one with the largest cross-section.")
-    if mask.frames > 1 or offset:
-        frame = first + drawn[0] if frame is None else frame
-        if frame - first not in drawn:
-            raise InputError(f"The mask is empty on frame {frame + 1}.")
-        drawn = [frame - first]
-    top, left = (0, 0) if mask.shape == scan.shape else (top, left)
+    top, left, first = placement(mask, scan)
+    if frame is None:
+        drawn = list(areas(mask, scan, segment)) if scan.frames > 1 else [0]
+        if not drawn:
+            raise InputError("The mask is empty.")
+        if len(drawn) > 1 or (frame := drawn[0]) is None:
+            raise InputError("There are several frames. Choose the one with the largest cross-section.")
     inside = np.zeros(scan.shape, bool)
-    inside[top : top + mask.shape[0], left : left + mask.shape[1]] = _inside(mask, drawn[0], segment)
-    return inside, frame or 0
+    if 0 <= (index := 0 if first is None else frame - first) < mask.frames:
+        inside[top : top + mask.shape[0], left : left + mask.shape[1]] = _inside(mask, index, segment)
+    if not inside.any():
+        raise InputError(f"The mask is empty{f' on frame {frame + 1}' * (frame > 0 or scan.frames > 1)}.")
+    return inside, frame
 
 
 def rasterised(points: Points, shape: tuple[int, int]) -> np.ndarray:
@@ -96,15 +113,15 @@ def traced(mask: np.ndarray, points: int = 40) -> Points:
     """A polygon along the mask's longest border, to adjust by hand."""
     from contourpy import contour_generator
 
-    border = np.asarray(max(contour_generator(z=np.pad(mask, 1).astype(float)).lines(0.5), key=len)) - 0.5
+    borders = map(np.asarray, contour_generator(z=np.pad(mask, 1).astype(float)).lines(0.5))
+    border = max(borders, key=np.size) - 0.5
     return border[: -1 : max(len(border) // points, 1)].tolist()
 
 
 def bounds(mask: np.ndarray, margin: int = 0) -> tuple[slice, slice]:
     rows, columns = np.flatnonzero(mask.any(1)), np.flatnonzero(mask.any(0))
-    return slice(max(rows[0] - margin, 0), rows[-1] + 1 + margin), slice(
-        max(columns[0] - margin, 0), columns[-1] + 1 + margin
-    )
+    down, across = (slice(max(each[0] - margin, 0), each[-1] + 1 + margin) for each in (rows, columns))
+    return down, across
 
 
 def check_outline(mask: np.ndarray) -> None:
@@ -142,8 +159,9 @@ def artefacts(frame: np.ndarray, mask: np.ndarray) -> list[str]:
     if pixels.ndim == 3 and np.sum(np.ptp(pixels[inside][:, :3].astype(int), axis=1) > 60) >= 5:
         found.append("There is colour inside the outline, from Doppler or from calipers. Use a plain grey frame.")
     level = grey(pixels)
-    ridge = [level - np.maximum(np.roll(level, 3, axis), np.roll(level, -3, axis)) for axis in (0, 1)]
-    if np.sum(inside & (level >= 230) & (np.maximum(*ridge) > 110)) >= 8:
+    # Bright echoes are smeared sideways, so a stroke that is thin from left to right was drawn.
+    ridge = level - np.maximum(np.roll(level, 3, axis=1), np.roll(level, -3, axis=1))
+    if np.sum(inside & (level >= 230) & (ridge > 60)) >= 5:
         found.append("There seem to be calipers or text inside the outline. Use a frame without them.")
     return found
 
@@ -155,17 +173,11 @@ def png(pixels: np.ndarray) -> bytes:
 
 def overlaid(frame: np.ndarray, mask: np.ndarray | None = None) -> np.ndarray:
     """The frame in 8-bit colour, with the outline's border in yellow."""
-    picture = (
-        np.broadcast_to(np.atleast_3d(np.nan_to_num(frame))[..., :3], (*frame.shape[:2], 3))
-        .clip(0, 255)
-        .astype(np.uint8)
-    )
+    levels = np.atleast_3d(np.nan_to_num(frame))[..., :3].clip(0, 255)
+    picture = np.broadcast_to(levels, (*frame.shape[:2], 3)).astype(np.uint8)
     if mask is not None:
-        picture[mask & ~np.all([np.roll(mask, step, axis) for step in (2, -2) for axis in (0, 1)], axis=0)] = (
-            255,
-            214,
-            10,
-        )
+        deep = np.all([np.roll(mask, step, axis) for step in (2, -2) for axis in (0, 1)], axis=0)
+        picture[mask & ~deep] = 255, 214, 10
     return picture
 
 

@@ -10,6 +10,7 @@ from riskboard.errors import InputError
 MAX_MEGABYTES = 200
 MAX_PIXELS = 4096 * 4096
 """In a frame."""
+MAX_FRAMES = 10_000
 SPACING_MM = (0.005, 2.0)
 
 Spacing = tuple[float, float]
