@@ -1,0 +1,128 @@
+import json
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+import riskboard
+from tests.browser.conftest import idle, press, type_in
+from tests.meeting.conftest import KIDNEY, MARKUP, pages_of, sheet
+
+WOMB = {"age": 58, "histology": "endometrioid", "grade": "1", "stage": "IA"}
+
+
+@pytest.fixture
+def week(tmp_path):
+    rows = [
+        {"patient_id": "Müller", "cancer": "kidney"} | KIDNEY | {"size_cm": "large"},
+        {"patient_id": "Đặng", "cancer": "endometrial", "note": " ".join(MARKUP)} | WOMB,
+        {"patient_id": "Иванова", "cancer": "kidney"} | KIDNEY,
+    ]
+    (tmp_path / "week.csv").write_bytes(sheet(rows))
+    return tmp_path / "week.csv"
+
+
+def load(page, file):
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("radio", name="Projector").wait_for()
+    idle(page)
+
+
+def download(page, label, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label, exact=True).click(delay=90)
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    idle(page)
+    return path
+
+
+def decision(page):
+    return page.get_by_role("textbox", name="The board's decision")
+
+
+def step(page, key, title):
+    page.keyboard.press(key)
+    expect(page.locator("h1")).to_contain_text(title)
+    idle(page)
+
+
+def test_a_whole_meeting(server, visit, week, tmp_path):
+    page = visit(server)
+    press(page, "Open a meeting", "link")
+    load(page, week)
+    expect(page.get_by_text("Row 2, size_cm")).to_be_visible()
+
+    press(page, "Projector", "radio")
+    step(page, "ArrowRight", "2 of 3: Đặng")  # The radio button still has the focus.
+    expect(page.get_by_text(f"Note: {' '.join(MARKUP)}")).to_be_visible()
+    step(page, "PageDown", "3 of 3")
+    step(page, "PageUp", "2 of 3")
+    step(page, "ArrowLeft", "1 of 3")
+
+    expect(page.get_by_text("No risk is given", exact=True)).to_be_visible()
+    page.get_by_text("Change findings").click()
+    type_in(page, "Tumour size", 5)
+    headline = riskboard.assess("kidney", KIDNEY | {"size_cm": 5}).headline
+    expect(page.locator(".rb-number")).to_have_text(headline)
+
+    decision(page).fill("=11")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("+")
+    press(page, "Next")
+    expect(page.locator("h1")).to_contain_text("2 of 3")
+    expect(decision(page)).to_have_value("")
+    page.get_by_text("Hide identifiers").click()
+    expect(page.locator("h1")).to_have_text("2 of 3: endometrial cancer")
+    expect(page.get_by_text("Note:")).to_have_count(0)
+
+    for text in ("Surgery", "Observe"):  # The click on Save is what leaves the box.
+        decision(page).fill(text)
+        saved = download(page, "Save", tmp_path)
+        assert [case["decision"] for case in json.loads(saved.read_bytes())["cases"]] == ["=1+1", text, ""]
+
+    later = visit(f"{server}/meeting")
+    load(later, saved)
+    press(later, "Projector", "radio")
+    expect(later.locator(".rb-number")).to_have_text(headline)
+    expect(decision(later)).to_have_value("=1+1")
+    first = pages_of(download(later, "PDF pack", tmp_path))[1]
+    assert all(words in first for words in ("Müller", headline, "=1+1"))
+    headers, row, *_ = openpyxl.load_workbook(download(later, "Excel", tmp_path))["Findings"].values
+    assert (row[0], row[headers.index("size_cm")], row[headers.index("decision")]) == ("Müller", 5, "=1+1")
+
+
+def test_a_dropped_connection_keeps_the_list_and_leaving_unsaved_asks_first(server, visit, week, tmp_path):
+    page = visit("about:blank")
+    page.add_init_script("""
+        window.WebSocket = class extends WebSocket {
+            constructor(...given) { super(...given); window.sockets = [...(window.sockets ?? []), this] }
+        }""")
+    page.goto(f"{server}/meeting")
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+
+    def try_to_leave():
+        with page.expect_event("dialog"):
+            page.evaluate("setTimeout(() => location.reload())")
+
+    load(page, week)
+    press(page, "Projector", "radio")
+    decision(page).fill("Observe")
+    try_to_leave()
+    press(page, "Next")
+    expect(page.get_by_text("Unsaved changes")).to_be_visible()
+    try_to_leave()
+    press(page, "Close", exact=True)
+    expect(page.get_by_role("button", name="Close without saving")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    page.evaluate("sockets.at(-1).close()")
+    page.wait_for_function("sockets.length > 1 && sockets.at(-1).readyState === WebSocket.OPEN")
+    idle(page)
+    press(page, "Previous")
+    expect(decision(page)).to_have_value("Observe")
+
+    download(page, "Save", tmp_path)
+    expect(page.get_by_text("Unsaved changes")).to_have_count(0)
+    page.reload()
+    assert asked == ["beforeunload"] * 2

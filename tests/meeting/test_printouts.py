@@ -1,0 +1,124 @@
+import io
+import re
+import unicodedata
+from itertools import combinations
+
+import openpyxl
+import pypdfium2
+import pytest
+from matplotlib.colors import to_rgb
+
+import riskboard
+from riskboard.assessment.meeting_file import MAX_LETTERS, Case
+from riskboard.errors import InputError
+from riskboard.figures.chart import Area, Axis, Chart, Labels
+from riskboard.models import store
+from riskboard.reports import consultation, pdf, printouts
+from riskboard.reports.blocks import Heading, Text
+from tests.meeting.conftest import KIDNEY, MARKUP, NAMES, pages_of, read, reviewed
+
+
+@pytest.fixture(scope="module")
+def patient():
+    return riskboard.assess("kidney", KIDNEY, model="shipped")
+
+
+def test_the_handout_is_one_page_whose_people_add_up(patient):
+    (page,) = pages_of(printouts.handout(patient, " ".join(NAMES)))
+    assert "For Müller Đặng Иванова" in page
+    well, died, back = map(int, re.search(r"about (\d+) are alive.*?, (\d+) die .*? in (\d+) the", page).groups())
+    assert well + died + back == 100
+    assert f"{died + back}%" == patient.headline
+
+
+def test_the_report_has_every_part_and_only_vector_figures(patient):
+    report = printouts.clinician_report(patient, "=1+1 <b>")
+    text = " ".join(pages_of(report))
+    for words in (
+        "=1+1 <b>",
+        patient.headline,
+        patient.model.version,
+        "Kaplan-Meier",
+        "SHAP",
+        "Nomogram",
+        "SSIGN",
+        "Harrell",
+    ):
+        assert words in text
+    kinds = {each.type for page in pypdfium2.PdfDocument(report) for each in page.get_objects()}
+    assert pypdfium2.raw.FPDF_PAGEOBJ_PATH in kinds
+    assert pypdfium2.raw.FPDF_PAGEOBJ_IMAGE not in kinds
+
+
+@pytest.mark.parametrize(("lines", "height"), [(30, 500), (1, 3000)])
+def test_headings_stay_with_their_chart(lines, height):
+    chart = Chart("", Axis(0, 1), Axis(0, 1), [], height)
+    sections = [("First", [Text("line\n" * lines)]), ("Second", [Heading("Third"), chart])]
+    first, second = pages_of(pdf.document(sections, ""))
+    assert "Second" not in first
+    assert "Second Third" in second
+
+
+def test_names_and_markup_stay_text_in_the_pack_and_the_workbook():
+    texts = NAMES + MARKUP
+    reviews = reviewed([Case(id=text, note=text, decision=text, cancer="kidney", findings=KIDNEY) for text in texts])
+    listing, *pages = pages_of(printouts.pack(reviews))
+    for text, page in zip(texts, pages, strict=True):
+        assert page.count(text) == 3
+    assert all(name in listing for name in NAMES)
+    workbook = openpyxl.load_workbook(io.BytesIO(printouts.workbook(reviews)))
+    assert {cell.data_type for sheet in workbook for row in sheet for cell in row} <= {"s", "n"}
+    headers, *rows = workbook["Findings"].values
+    for column in ("patient_id", "note", "decision"):
+        assert [row[headers.index(column)] for row in rows] == texts
+
+
+def test_no_letter_is_dropped_and_a_long_note_is_whole():
+    name, note = unicodedata.normalize("NFD", "Đặng 李"), "word " * (MAX_LETTERS // 5)
+    text = " ".join(
+        pages_of(
+            printouts.pack(
+                reviewed([Case(id=name, note=note, cancer="kidney"), Case(id="x" * MAX_LETTERS, cancer="kidney")])
+            )
+        )
+    )
+    assert "Đặng [U+674E]" in text
+    assert text.count("word") == MAX_LETTERS // 5
+
+
+def test_the_workbook_loads_again_as_the_same_list(week):
+    reviews = reviewed([each.case.but(decision=f"=Plan {place}") for place, each in enumerate(week)])
+    assert read(printouts.workbook(reviews))[0] == [each.case for each in reviews]
+
+
+def test_the_record_has_findings_result_date_and_version(patient):
+    findings, result, guidelines, decision, source = printouts.record(patient, "Surveillance").split("\n")
+    assert "Age: 61 years; Histological type: clear cell; Tumour size: 8.5 cm; Grade 3; pT3a" in findings
+    assert f"within 5 years: {patient.headline}" in result
+    assert "TNM stage: III" in guidelines
+    assert decision == "Decision: Surveillance"
+    assert re.search(rf"\d{{4}}-\d\d-\d\d.*{patient.model.version}", source)
+
+
+@pytest.mark.parametrize("make", [printouts.handout, printouts.clinician_report, printouts.record])
+def test_a_teaching_models_number_never_leaves_the_room(make):
+    with pytest.raises(InputError, match="teaching"):
+        make(riskboard.assess("kidney", KIDNEY, model=store.shipped("lesson"), demonstration=True))
+
+
+def test_named_areas_differ_in_black_and_white(patient):
+    for chart in (consultation.why(patient)[0], consultation.patient_view(patient)[1]):
+        fills = [to_rgb(mark.colour) for mark in chart.marks if isinstance(mark, Area) and mark.name]
+        greys = [0.299 * red + 0.587 * green + 0.114 * blue for red, green, blue in fills]
+        assert min(abs(a - b) for a, b in combinations(greys, 2)) > 0.12
+
+
+def test_a_nomogram_keeps_the_ends_of_a_scale_and_drops_a_number_that_crowds_one(patient):
+    scale = patient.nomogram[0]
+    row, ticks = next(
+        (row, sorted(axis.ticks)) for row, axis in enumerate(scale.axes, 1) if axis.label == "Tumour size"
+    )
+    labels = next(mark for mark in consultation.nomogram(patient)[1].marks if isinstance(mark, Labels))
+    shown = sorted((x, text) for x, y, text in zip(labels.x, labels.y, labels.text, strict=True) if round(y) == -row)
+    assert (shown[0], shown[-1]) == (ticks[0], ticks[-1])
+    assert min(b - a for (a, _), (b, _) in combinations(shown, 2)) > 4
