@@ -101,6 +101,7 @@ def editor(work: Outlined) -> None:
                 state.key("marks"),
                 partial(setattr, work, "marked"),
             )
+            blocks.show([Text("Tap both ends of a known distance, such as two marks of the depth scale.", "small")])
         elif work.mask_file:
             shown = data_uri(outline.png(outline.overlaid(work.frame, opened)))
             st.html(f'<img class="rb-scan" alt="The scan with its outline" src="{shown}">')
@@ -112,6 +113,9 @@ def editor(work: Outlined) -> None:
                 "outline",
                 state.key("outline"),
                 partial(setattr, work, "points"),
+            )
+            blocks.show(
+                [Text("Drag a point to move it, tap it twice to remove it, or tap elsewhere to add one.", "small")]
             )
 
 

@@ -3,7 +3,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from scipy.special import expit
+from sklearn.metrics import roc_auc_score
 
 import riskboard
 from riskboard import api
@@ -35,6 +37,7 @@ def test_the_whole_study_by_command_goes_on_past_unreadable_scans(tmp_path, comm
     (tmp_path / "5-1.png").unlink()
     done = command("train", "ultrasound", tmp_path / "cases.csv", "--out", out := tmp_path / "model.json", "--json")
     assert "Row 6, image: The image cannot be read" in done.stderr and "Row 7, mask: Cannot read" in done.stderr
+    assert "GLCM" not in done.stderr
     model = api.load_model("ultrasound", out)
     assert (model.patients, model.evidence.positive, model.evidence.tested, model.is_teaching) == (40, 14, 12, True)
     aucs = {rival.name: rival.nested_auc.value for rival in model.evidence.rivals}
@@ -45,7 +48,7 @@ def test_the_whole_study_by_command_goes_on_past_unreadable_scans(tmp_path, comm
     assert not list(tmp_path.glob("*.partial")) and '"P1' not in out.read_text()
     report = html.document(model.name, training_report(model)).decode()
     assert all(
-        words in report for words in ("DeLong", "Sensitivity", "Net benefit", "Total points", "Odds ratio alone")
+        words in report for words in ("DeLong", "Sensitivity", "Decision curve", "Nomogram: ", "Odds ratio alone")
     )
     with pytest.raises(InputError, match="labelled endometrial scans"):
         scored(tmp_path, model).chance({"grade": 3})
@@ -131,9 +134,10 @@ def test_a_table_that_cannot_make_a_study(scans, change, cause):
 
 
 def test_the_breast_set(shared):
-    model = riskboard.train("ultrasound", shared / "ultrasound/breast/cases.csv", samples=50).model
+    model = riskboard.train("ultrasound", path := shared / "ultrasound/breast/cases.csv", samples=50).model
     aucs = {rival.name: rival.nested_auc.value for rival in model.evidence.rivals}
-    print(aucs)
     assert (model.patients, model.evidence.positive, model.is_teaching) == (252, 98, True)
     assert min(aucs["Combined"], aucs["Radiomics"]) >= 0.74
-    assert aucs["Lesion size alone"] == pytest.approx(0.65, abs=0.03)
+    table = pd.read_csv(path)
+    areas = [np.count_nonzero(Image.open(path.parent / mask)) for mask in table["mask"]] * table.spacing_mm**2
+    assert aucs["Lesion size alone"] == pytest.approx(roc_auc_score(table.label, areas), abs=0.02)

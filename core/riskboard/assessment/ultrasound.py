@@ -58,7 +58,7 @@ def _chance(model: LvsiModel, logistic: Logistic, score: float, findings: Mappin
         ticks = nomogram.round_ticks(low_end, high_end)
         label = "Your hospital's Rad-score" if model.signature else "Rad-score"
         effects = logistic.score_weight * ticks, logistic.score_weight * np.array([score])
-        terms.insert(0, nomogram.Term(label, f"{score:.2f}", effects[0], [f"{tick:.2g}" for tick in ticks], effects[1]))
+        terms.insert(0, nomogram.Term(label, f"{score:.2f}", effects[0], [f"{tick:.3g}" for tick in ticks], effects[1]))
     scale = None
     if terms:
         axes, point, lowest = nomogram.to_points(terms)

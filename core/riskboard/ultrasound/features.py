@@ -45,7 +45,9 @@ def _classes() -> dict[str, Any]:
             self.coefficients |= {"grayLevels": levels, "Ng": int(levels[-1])}
             return binned
 
-    return {name: type(name, (Binned, radiomics.getFeatureClasses()[name]), {}) for name in _CLASSES}
+    # Each class logs under its module's name, so only pyradiomics' own names obey the verbosity.
+    stock = radiomics.getFeatureClasses()
+    return {name: type(name, (Binned, stock[name]), {"__module__": stock[name].__module__}) for name in _CLASSES}
 
 
 @cache
