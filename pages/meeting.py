@@ -96,7 +96,7 @@ def listing() -> None:
                     group,
                     each.guideline,
                     said,
-                    each.case.decision,
+                    each.case.decision and f"✓ {each.case.decision}",  # So never a formula in the grid's own CSV.
                 )
             )
     headers = ("Patient", "Cancer", "Five-year risk", "Risk group", "Guideline", "Flags", "Decision")
@@ -138,7 +138,7 @@ if not meeting.cases:
     loader()
     st.button("Example: seven invented patients", on_click=take, args=((ASSETS / "meeting.csv").read_bytes(),))
 else:
-    views = {"List": listing, "To chase": to_chase, "Projector": partial(projector, meeting)}
+    views = {"List": listing, "To chase": to_chase, "Projector": lambda: projector(meeting)}
     with (bar := st.container(horizontal=True, vertical_alignment="center")):
         st.session_state.setdefault("meeting-view", "List")
         view = st.segmented_control(

@@ -49,7 +49,7 @@ def side_by_side() -> None:
         label_visibility="collapsed",
     )
     model = store.in_use(cancer)
-    entered = [
+    entered: list[dict] = [
         state.held(f"teaching-{cancer}-{letter}", partial(dict, EXAMPLES[cancer], grade=grade))
         for letter, grade in ("A1", "B3")
     ]

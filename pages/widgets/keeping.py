@@ -31,7 +31,7 @@ def ask_for(label: str, file_name: str) -> None:
 
 def hand_over(makers: Mapping[str, Callable[[], bytes]]) -> str | None:
     """Sends the browser the file that was asked for, if any, and gives its name."""
-    if (file_name := st.session_state.get("asked-for")) not in makers:
+    if (file_name := st.session_state.get("asked-for", "")) not in makers:
         return None
     try:
         with st.spinner("Making the file"):

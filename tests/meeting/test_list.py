@@ -63,6 +63,15 @@ def test_a_bad_row_is_named_by_row_and_column_and_does_not_stop_the_rest():
     assert CORRECT in reviews[0].flags
 
 
+def test_a_blank_cancer_is_not_guessed_in_a_sheet_of_both():
+    either = {"age": 60, "histology": "clear_cell", "size_cm": 4}
+    rows = [either | {"cancer": cancer} for cancer in ("kidney", "", "endometrial")]
+    cases, (message,) = read(sheet(rows), "kidney")
+    assert [case.cancer for case in cases] == ["kidney", "endometrial"]
+    assert message.startswith("Row 3, cancer: an empty cell is not")
+    assert [case.cancer for case in read(sheet(rows[:2]), "kidney")[0]] == ["kidney", "kidney"]
+
+
 def test_an_unreadable_timing_is_not_taken_for_after_surgery():
     row = {"age": 60, "histology": "endometrioid", "grade": "1", "stage": "IA", "before_surgery": "next week"}
     (each,) = reviewed(read(sheet([row]), "endometrial")[0])

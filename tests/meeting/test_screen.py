@@ -50,9 +50,10 @@ def test_the_list_sorts_and_filters():
 
 def test_users_text_stays_text_and_identifiers_can_be_hidden():
     text = " ".join(NAMES + MARKUP)
-    row = KIDNEY | {"patient_id": text, "cancer": "kidney", "note": text, "decision": "<b>Plan</b>", "sex": "<b>"}
+    row = KIDNEY | {"patient_id": text, "cancer": "kidney", "note": text, "decision": "=1+1", "sex": "<b>"}
     screen = Screen("meeting").upload(sheet([row, row]))
     assert listed(screen)["Patient"][0] == f"1. {text}"
+    assert listed(screen)["Decision"][0] == "✓ =1+1"
     screen.set("View", "Projector")
     assert screen.markup.count(html.escape(text)) == 2
     assert "<b>bold" not in screen.markup

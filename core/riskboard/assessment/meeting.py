@@ -105,7 +105,7 @@ def review(cases: Sequence[Case], models: Mapping[str, Model]) -> list[Review]:
     places = defaultdict(list)
     for place, case in enumerate(cases):
         places[case.cancer, case.before_surgery and bool(models[case.cancer].cancer.before_surgery)].append(place)
-    reviews = {}
+    reviews: dict[int, Review] = {}
     for (cancer, before_surgery), own in places.items():
         model = models[cancer]
         cohort = Cohort(model.cancer, [_entry(model, cases[place]) for place in own], model.extras)

@@ -85,7 +85,7 @@ def read_cases(
 ) -> tuple[list[Case], list[str]]:
     """The cases of a saved meeting or a spreadsheet, and a message for each problem, by row and column.
 
-    A column “cancer” lets one sheet hold both. A row that it leaves blank is of `cancer`.
+    A column “cancer” lets one sheet hold both. A row that it leaves blank is of `cancer`, unless it also names the other.
     """
     if data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
         return Meeting.from_json(data.removeprefix(b"\xef\xbb\xbf")).cases, []
@@ -98,10 +98,7 @@ def read_cases(
         )
 
     def named(cell: str) -> str | None:
-        return next(
-            (name for name, each in CANCERS.items() if re.fullmatch(each.spellings, squeeze(cell))),
-            None if cell else cancer,
-        )
+        return next((name for name, each in CANCERS.items() if re.fullmatch(each.spellings, squeeze(cell))), None)
 
     headers = (
         header for header, column in (mapping or first.propose(table)[0]).columns.items() if column.target == "cancer"
@@ -111,14 +108,17 @@ def read_cases(
     )
     if not header and not cancer:
         raise InputError("Say which cancer the list is of, or give it a column “cancer”.")
-    cancers = list(map(named, table[header])) if header else [cancer] * len(table.row_numbers)
+    cells = table[header] if header else [""] * len(table.row_numbers)
+    if_blank = cancer if set(map(named, set(cells))) <= {cancer, None} else None
+    cancers = [named(cell) if cell else if_blank for cell in cells]
     said = [
         (
             row,
-            f"Row {row}, {header}: {quote(table[header][place])} is not {listed(CANCERS, 'or')}, so the row is left out.",
+            f"Row {row}, {header}: {quote(cell) if cell else 'an empty cell'} is not {listed(CANCERS, 'or')}, "
+            "so the row is left out.",
         )
-        for place, row in enumerate(table.row_numbers)
-        if header and not cancers[place]
+        for row, cell, name in zip(table.row_numbers, cells, cancers, strict=True)
+        if not name
     ]
     cases = []
     for name in filter(cancers.__contains__, CANCERS):

@@ -70,7 +70,8 @@ def _ruler(
 
     The ends are placed first. A label with no room is left out, as is a number that crowds an end.
     """
-    paths, labels = [[(0, y), (length, y)]], []
+    paths = [[(0, y), (length, y)]]
+    labels: list[tuple[float, float, str]] = []
     taken: dict[int, list[tuple[float, float]]] = {1: [], -1: []}
     ordered = sorted(ticks)
     for at, text in (*ordered[:1], *ordered[1:][-1:], *ordered[1:-1]):

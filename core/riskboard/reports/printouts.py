@@ -153,7 +153,7 @@ def pack(reviews: Sequence[Review]) -> bytes:
     sources = dict.fromkeys(
         f"{e.assessment.cancer.label}: {e.assessment.cancer.outcome}. {e.assessment.model.data}." for e in reviews
     )
-    listing = [
+    listing: list[Block] = [
         Table(("No.", "Patient", "Cancer", "Five-year risk", "Guideline", "Flags"), rows),
         *(Text(each, "small") for each in sources),
     ]

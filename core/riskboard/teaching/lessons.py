@@ -10,7 +10,7 @@ from riskboard.evaluation.calibration import by_risk
 from riskboard.evaluation.classes import as_outcomes, auc
 from riskboard.evaluation.performance import decision_curve
 from riskboard.evaluation.splits import stratified_folds
-from riskboard.figures.chart import GREY, LOWERS, RAISES, Axis, Chart, Line, band
+from riskboard.figures.chart import GREY, LOWERS, RAISES, Axis, Chart, Line, Mark, band
 from riskboard.figures.evidence import bar_chart, calibration_chart, decision_chart
 from riskboard.models import store
 from riskboard.reports import consultation
@@ -48,7 +48,7 @@ def censoring(patients: int, lost_each_year: int) -> list[Block]:
         -np.expm1(-months / 90),
         np.isfinite(risk),
     )
-    marks = [
+    marks: list[Mark] = [
         band(months[seen].tolist(), low[seen].tolist(), high[seen].tolist(), LOWERS),
         Line(months.tolist(), truth.tolist(), GREY, "The truth", "dot"),
         Line(months[seen].tolist(), risk[seen].tolist(), LOWERS, "Kaplan-Meier"),
