@@ -1,5 +1,6 @@
 """An ultrasound scan, its outline, and the Rad-score."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -43,6 +44,11 @@ def take_segment(work: Outlined, mask: Scan, key: str) -> None:
     state.redraw()
 
 
+def take_distance(work: Outlined, millimetres: float) -> None:
+    work.measure(millimetres)
+    state.redraw()
+
+
 def redo(work: Outlined, start: np.ndarray | None) -> None:
     work.points, work.mask_file = [] if start is None else outline.traced(start), None
 
@@ -62,7 +68,7 @@ def scale(work: Outlined) -> bool:
             and len(work.marked) == 2
             and (known := st.number_input("Between the marks (mm)", 0.1, 500.0, None, width=170))
         ):
-            st.button("Use it", on_click=lambda: (work.measure(known), state.redraw()))
+            st.button("Use it", on_click=partial(take_distance, work, known))
     return marking
 
 
@@ -172,7 +178,7 @@ with right:
     except InputError as error:
         blocks.show([Text(str(error), "lead")])
     else:
-        tabs = {
+        tabs: dict[str, Callable[[], object]] = {
             "Nomogram": partial(nomogram, found),
             "The seven terms": lambda: blocks.show(views.terms(found)),
             "Download": partial(exports, found),

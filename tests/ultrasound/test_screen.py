@@ -1,3 +1,7 @@
+import shutil
+import time
+from pathlib import Path
+
 import numpy as np
 from pydicom import uid
 
@@ -59,3 +63,16 @@ def test_a_damaged_frame_of_a_cine_loses_nothing():
     frames = [encoded(speckle(), "JPEG"), b"\xff\xd8 damaged"]
     page = opened(compressed(dataset(speckle((2, 60, 80))), uid.JPEGBaseline8Bit, frames), png(ellipse()))
     assert "Frame 2 is damaged" in page.set("Frame", 2).text and "at centile" in page.text
+
+
+def test_a_study_from_a_zip_is_for_teaching_unless_stated(scans, tmp_path):
+    data = Path(shutil.make_archive(tmp_path / "scans", "zip", scans.parent, scans.name)).read_bytes()
+    page = Screen("cohort").set("Study", "ultrasound")
+    assert "not a zip" in page.upload(data[:-100], "scans.zip").text
+    page.upload(data, "scans.zip").click("Confirm the mapping").set("What to run", "calibrate").click("Run the study")
+    deadline = time.monotonic() + 300
+    while "nested cross-validated AUC" not in page.settle().text:
+        assert time.monotonic() < deadline and 'rb-error"' not in page.markup, page.text
+        time.sleep(0.5)
+    assert "in demonstrations only" in page.click("Adopt").text
+    assert store.in_use("ultrasound") is store.shipped("ultrasound")

@@ -97,7 +97,8 @@ def _gather(cohort: Cohort, found: list[Any], names: list[str], labelled: bool) 
     return selection, _Data(
         selection.cohort,
         names,
-        *(np.array([result.get(role, [np.nan] * len(names)) for result in results]) for role in ("mask", "mask_2")),
+        values=np.array([result["mask"] for result in results]),
+        second=np.array([result.get("mask_2", [np.nan] * len(names)) for result in results]),
         area=np.array([result["area"] for result in results]),
         labels=np.array([bool(_label(entry)) for entry in entries]),
         patients=np.array([_patient(entry) for entry in entries]),
