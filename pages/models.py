@@ -6,7 +6,7 @@ from pages.widgets import access, blocks, spreadsheet
 from pages.widgets.model_actions import model_actions
 from riskboard.models import store
 from riskboard.models.file import MAX_MEGABYTES, STUDIES, model_from_json
-from riskboard.reports.blocks import Heading, Table
+from riskboard.reports.blocks import Heading, Table, Text
 from riskboard.reports.evidence import shown
 from riskboard.reports.study import training_report
 
@@ -41,10 +41,10 @@ rows = [
 ]
 blocks.show([Table(("Model", "Kind", "Data", "Held-out AUC", "Status"), rows)])
 with st.container(horizontal=True):
-    if st.button("Roll back the last adoption", disabled=not stack or not access.is_administrator()):
-        store.roll_back(study, access.user())
-        st.rerun()
     if access.is_administrator():
+        if st.button("Roll back the last adoption", disabled=not stack):
+            store.roll_back(study, access.user())
+            st.rerun()
         with st.popover("Import a model"):
             spreadsheet.upload("Model file", "model", take, ["json"], MAX_MEGABYTES)
     if history := store.history(study):
@@ -57,6 +57,8 @@ with st.container(horizontal=True):
                     )
                 ]
             )
+if not access.is_administrator():
+    blocks.show([Text("Only an administrator can import, adopt or roll back a model.", "small")])
 
 if models:
     blocks.show([Heading("Evidence")])

@@ -1,8 +1,10 @@
 """What surrounds every screen."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,6 +16,7 @@ from typing import Any
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime import Runtime
+from streamlit.runtime.state import SessionState
 
 from riskboard import signin
 from riskboard.errors import InputError, log_safely
@@ -50,9 +53,11 @@ async def _drop_expired_sessions() -> None:
             # Dropping them is not enough, as Streamlit's loop still refers to the last session that it served.
             for session in expired:
                 session.shutdown()
-                session.session_state.clear()
+                session._session_state = SessionState()  # Clearing it would keep the widgets, and their callbacks.
             del expired, session
             gc.collect()
+            if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless it is asked to give it back.
+                ctypes.CDLL(None).malloc_trim(0)
 
 
 @asynccontextmanager

@@ -92,8 +92,7 @@ def test_only_an_administrator_imports_and_adopts_and_it_is_logged(department, v
     clinician, administrator = (tab(department, email, "models") for email in (CLINICIAN, ADMINISTRATOR))
     assert "Imported" in clinician.text and not clinician.widgets("Adopt") and not clinician.widgets("Model file")
     administrator.click("Adopt")
-    assert clinician.run().widgets("Roll back")[0].disabled
-    clinician.click("Roll back")
+    assert "Only an administrator" in clinician.run().text and not clinician.widgets("Roll back")
     administrator.click("Roll back")
     clinician.close(), administrator.close()
 
