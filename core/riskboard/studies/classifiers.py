@@ -95,7 +95,9 @@ class Training:
                 "bagging_fraction": setting["share"],
             }
         design = self.z * np.where(np.isfinite(self.sd), self.sd, 0) + self.mean
-        return lightgbm.train(common | own, lightgbm.Dataset(design, self.labels), int(setting["trees"]))
+        data = lightgbm.Dataset(design, self.labels)
+        # Without the last argument, every fit is written to text and read back.
+        return lightgbm.train(common | own, data, int(setting["trees"]), keep_training_booster=True)
 
     def scores(self, algorithm: str, grid: Grid, design: np.ndarray) -> Iterator[tuple[Setting, np.ndarray]]:
         """For each setting of the grid, the scores of other patients, patients × classes."""
