@@ -56,7 +56,7 @@ def test_an_account_from_elsewhere_is_refused(department):
     assert department.sign_in(CLINICIAN)[0].status_code == 200
 
 
-def test_a_consultation_whose_download_is_closed_to_visitors(department, visit):
+def test_a_user_gets_a_consultation_and_a_download_that_a_visitor_cannot(department, visit):
     page = browse(department, visit, CLINICIAN, "/kidney")
     press(page, "Example")
     type_in(page, "Tumour size", 11)
@@ -65,10 +65,14 @@ def test_a_consultation_whose_download_is_closed_to_visitors(department, visit):
     with page.expect_download() as download:
         press(page, "Clinician's report")
     assert download.value.path().read_bytes().startswith(b"%PDF")
+
+    page.goto(f"{department.public}/models")
+    with page.expect_download() as download:
+        press(page, "Export the model")
     path = urlsplit(download.value.url).path
-    assert path.startswith("/media/")
+    assert path.startswith("/media/")  # Where Streamlit serves both images and downloads.
     assert_closed(department, path)
-    assert page.request.get(department.public + path).body().startswith(b"%PDF")
+    assert page.request.get(department.public + path).json()["format"] == "riskboard-model"
 
 
 def test_only_an_administrator_trains(department):
