@@ -21,13 +21,21 @@ class Record(BaseModel):
     @classmethod
     def parse(cls, data: bytes, kind: str) -> Self:
         try:
-            return cls.model_validate_json(data)
+            return cls.model_validate_json(json_text(data))
         except ValidationError as error:
             raise InputError(f"This {kind} file is damaged ({first_fault(error)}).") from None
 
 
-def check_format(data: bytes, kind: str, newest: int, megabytes: int) -> dict[str, Any]:
-    """A stored file's content, if it is of this kind, of a known version, and holds no absurd number."""
+def json_text(data: bytes) -> str:
+    """Windows' editors and shells save JSON with a byte-order mark, or as UTF-16."""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def check_format(data: bytes, kind: str, newest: int, megabytes: int, *, typed: bool = False) -> dict[str, Any]:
+    """A stored file's content, if it is of this kind, of a known version, and holds no absurd number.
+
+    A file that may be `typed` by hand need not state its kind or its version.
+    """
 
     def moderate(text: str) -> float:
         if not abs(number := float(text)) < 1e15:
@@ -38,6 +46,7 @@ def check_format(data: bytes, kind: str, newest: int, megabytes: int) -> dict[st
         raise InputError(f"The file is larger than the limit of {megabytes} MB for a {kind}.")
     try:
         content = json.loads(data, parse_float=moderate, parse_int=moderate, parse_constant=moderate)
+        content = {"format": f"riskboard-{kind}", "format_version": 1} | content if typed else content
         recognised, newer = content["format"] == f"riskboard-{kind}", content["format_version"] > newest
     except (ValueError, RecursionError, KeyError, TypeError):
         recognised = False

@@ -135,6 +135,18 @@ def test_a_saved_mapping_with_own_codes_and_an_extra_predictor():
         read(CLEAN, mapping)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_typed_mapping_opens_as_windows_saves_it(encoding):
+    typed = '{"columns": {"Größe": {"target": "size_cm", "unit": "mm"}}}'
+    clean = Mapping(columns={"Größe": Column(target="size_cm", unit="mm")})
+    assert Mapping.from_json(typed.encode(encoding)) == clean
+
+
+def test_a_newer_mapping_is_called_newer():
+    with pytest.raises(InputError, match="newer Riskboard"):
+        Mapping.from_json(b'{"format": "riskboard-mapping", "format_version": 2, "rules": []}')
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

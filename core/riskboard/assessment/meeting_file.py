@@ -88,7 +88,7 @@ def read_cases(
     A column “cancer” lets one sheet hold both. A row that it leaves blank is of `cancer`, unless it also names the other.
     """
     if data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
-        return Meeting.from_json(data.removeprefix(b"\xef\xbb\xbf")).cases, []
+        return Meeting.from_json(data).cases, []
     readers = {name: Reader(each, roles=_ROLES, extras=extras[name]) for name, each in CANCERS.items()}
     first = readers[cancer or "endometrial"]
     table = first.table(data, mapping.sheet if mapping else None)

@@ -11,10 +11,11 @@ from riskboard.cohorts.table import Table
 from riskboard.errors import InputError
 from riskboard.findings import Number
 from riskboard.findings.spelling import is_unknown, number_readings, quote, squeeze, words
-from riskboard.record import Record
+from riskboard.record import Record, check_format
 
 EXTRA = "extra"
 """The target of a column that is taken as a predictor of the hospital's own."""
+MAX_MEGABYTES = 1
 _SAMPLE = 2000
 
 
@@ -49,6 +50,7 @@ class Mapping(Record):
 
     @classmethod
     def from_json(cls, data: bytes) -> "Mapping":
+        check_format(data, "mapping", 1, MAX_MEGABYTES, typed=True)
         return cls.parse(data, "mapping")
 
 

@@ -12,7 +12,7 @@ from riskboard.evaluation.groups import Thresholds
 from riskboard.models.evidence import EvidenceLevel, Kind
 from riskboard.models.file import model_from_json
 from riskboard.models.model import check_thresholds
-from riskboard.record import Record, first_fault
+from riskboard.record import Record, first_fault, json_text
 from riskboard.studies.selection import Selection
 
 Recipe = Literal["quick", "full", "published", "recalibrate"]
@@ -98,6 +98,6 @@ def recorded_settings(data: bytes) -> dict[str, Any]:
     if b'"riskboard-model"' in data[:200]:
         return model_from_json(data).evidence.settings
     try:
-        return TypeAdapter(dict[str, JsonValue]).validate_json(data)
+        return TypeAdapter(dict[str, JsonValue]).validate_json(json_text(data))
     except ValidationError as error:
         raise InputError(f"The settings file cannot be used ({first_fault(error)}).") from None
