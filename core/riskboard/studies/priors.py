@@ -95,7 +95,8 @@ KIDNEY = Published(
         "pn": {"N1": 2 * _POINT},
         "histology": {"papillary": -_POINT, "chromophobe": -2 * _POINT},
     },
-    death={"age": _AGEING, "ecog": {"1": 0.3, "2": 0.6, "3": 0.9, "4": 1.2}},
+    # In SEER, men die of other causes more often than women do (Kutikov, J Clin Oncol 2010). The size is our choice.
+    death={"age": _AGEING, "sex": {"male": log(1.5)}, "ecog": {"1": 0.3, "2": 0.6, "3": 0.9, "4": 1.2}},
     note="Priors come from the points of Leibovich 2018 and 2003. The cohort's size, necrosis and sarcomatoid change are "
     "model-labelled from pathology reports, and its recurrences include new primary cancers.",
     halfway_to={group: 1 - free for group, free in leibovich_2003.METASTASIS_FREE.items()},
