@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets import blocks, spreadsheet, state
-from pages.widgets.case_bar import case_bar, offer_demonstration
+from pages.widgets.case_bar import case_bar
 from pages.widgets.form import field
 from pages.widgets.outliner import data_uri, outliner
 from pages.widgets.scan_state import Outlined
@@ -25,7 +25,8 @@ from riskboard.ultrasound.formats import read_scan
 from riskboard.ultrasound.scan import MAX_MEGABYTES, Scan
 
 case = state.case("endometrial")
-model = store.in_use("ultrasound", demonstration=case.demonstration)
+teaching = bool(case.scan and (case.scan.is_example or case.scan.teaching_shown))
+model = store.in_use("ultrasound", demonstration=teaching)
 
 
 def take_scan(data: bytes) -> None:
@@ -126,18 +127,18 @@ def editor(work: Outlined) -> None:
 
 
 def nomogram(result: RadScore) -> None:
-    if model.logistic is None and case.demonstration:
+    if model.logistic is None and teaching:
         result = RadScore(store.shipped("ultrasound"), result.frame, result.mask, result.spacing)
     findings = {**ENDOMETRIAL.findings, **{extra.name: extra for extra in model.extras}}
     with st.container(key="grid-ultrasound"):
         for name in dict.fromkeys(("histology", "grade", *(variable.name for variable in model.variables))):
             field(findings[name], case.findings, "ultrasound")
     try:
-        blocks.show(views.nomogram(result.model, result.chance(case.findings, demonstration=case.demonstration)))
+        blocks.show(views.nomogram(result.model, result.chance(case.findings, demonstration=teaching)))
     except InputError as error:
         blocks.show([Text(str(error))])
-        if not case.demonstration and (model.is_teaching or not model.logistic):
-            offer_demonstration(case)
+        if not teaching and (model.is_teaching or not model.logistic):
+            st.button("Show the teaching model", on_click=setattr, args=(case.scan, "teaching_shown", True))
     else:
         if result.model.is_teaching:
             blocks.watermark()

@@ -77,7 +77,7 @@ def open_table(reader: Reader, patients: File | bytes | pd.DataFrame, sheet: str
 
 
 def _saved(mapping: File | None) -> mappings.Mapping | None:
-    return mappings.Mapping.from_json(read_bytes(Path(mapping), 1)) if mapping else None
+    return mappings.Mapping.from_json(read_bytes(Path(mapping), mappings.MAX_MEGABYTES)) if mapping else None
 
 
 def read(reader: Reader, patients: Patients, mapping: File | None = None, **choices: Any) -> Cohort:
@@ -267,7 +267,13 @@ def radscore(
     from riskboard.assessment.ultrasound import RadScore
     from riskboard.ultrasound import formats, outline, scan
 
-    scanned, drawn = (formats.read_scan(read_bytes(Path(path), scan.MAX_MEGABYTES)) for path in (image, mask))
+    def opened(role: str, path: File) -> scan.Scan:
+        try:
+            return formats.read_scan(read_bytes(Path(path), scan.MAX_MEGABYTES))
+        except InputError as error:
+            raise InputError(f"{role}: {error}") from None
+
+    scanned, drawn = opened("Scan", image), opened("Mask", mask)
     inside, index = outline.outline_from(drawn, scanned, None if frame is None else frame - 1, segment)
     outline.check_outline(inside)
     spacing = scanned.spacing(inside) if spacing_mm is None else scan.checked_spacing(spacing_mm)

@@ -23,8 +23,3 @@ def case_bar(title: str, cancer: str, example: str, also: Callable[[state.Case],
         st.html(f'<h1 class="rb-page">{title}</h1>')
         st.button("Example", on_click=load)
         st.button("New patient", on_click=state.new_patient)
-
-
-def offer_demonstration(case: state.Case) -> None:
-    """A teaching model shows only once the user asks for it."""
-    st.button("Show the teaching model", on_click=setattr, args=(case, "demonstration", True))

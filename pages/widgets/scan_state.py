@@ -25,6 +25,8 @@ class Outlined:
     spacing_mm: float | None = None
     marked: Points = field(default_factory=list)
     is_example: bool = False
+    teaching_shown: bool = False
+    """Whether the user asked for the teaching nomogram. It holds for this scan, and for no other screen."""
     _last: RadScore | None = None
 
     def show_frame(self, index: int) -> None:

@@ -30,6 +30,13 @@ def test_the_example_shows_a_teaching_nomogram_and_a_patient_does_not(files):
     assert page.settle().text == before
 
 
+def test_the_teaching_nomogram_is_asked_for_one_scan_and_opens_no_other_teaching_model(files):
+    page = opened(*(path.read_bytes() for path in files)).set("Grade", "3").click("Show the teaching model")
+    assert "Probability of LVSI from ultrasound" in page.text and "rb-watermark" in page.markup
+    assert "Probability of LVSI" not in page.go("endometrial").text
+    assert "No model has been trained" in page.go("fertility").tab("detail-fertility", "Model").text
+
+
 def test_a_hospitals_probability_shows_in_the_consultation_and_is_no_finding(scans, calibrated):
     store.adopt(calibrated)
     paths = scans / "0.png", scans / "0-1.png"
