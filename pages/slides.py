@@ -40,7 +40,8 @@ def choose(file: Path | bytes) -> None:
 
 def start(slide: Slide, used: SubtypeModel, encoder: str, mpp: float | None) -> None:
     slide.model, slide.view = used, None
-    jobs.start("slide", viewing.view, slide.file, encoder, mpp, used.network)
+    local = Path(store.home(), "encoders", encoder)
+    jobs.start("slide", viewing.view, slide.file, str(local) if local.is_dir() else encoder, mpp, used.network)
 
 
 def example(new: state.Case) -> None:
@@ -54,13 +55,12 @@ def controls() -> None:
             str(path.relative_to(folder)): path for path in state.held("slide-files", lambda: slide_files(Path(folder)))
         }
         key = state.key("slide")
-        st.selectbox(
-            "A slide from the folder",
-            list(files),
-            None,
-            key=key,
-            on_change=lambda: st.session_state[key] and choose(files[st.session_state[key]]),
-        )
+
+        def picked() -> None:
+            if name := st.session_state[key]:
+                choose(files[name])
+
+        st.selectbox("A slide from the folder", list(files), None, key=key, on_change=picked)
     spreadsheet.upload("Or upload one" if folder else "A slide: SVS, NDPI, TIFF or DICOM", "slide", choose, (), 1000)
     if case.slide and not case.slide.is_example:
         needed = model.network and model.network.features.encoder
@@ -69,13 +69,7 @@ def controls() -> None:
             help="Its weights are fetched from the model hub once. The slide never leaves this machine.",
         )  # fmt: skip
         mpp = st.number_input("Pixel size (µm), if the slide does not give it", value=None, step=0.01, format="%g")
-        local = Path(store.home(), "encoders", encoder)
-        st.button(
-            "Tile and embed",
-            type="primary",
-            on_click=start,
-            args=(case.slide, model, str(local) if local.is_dir() else encoder, mpp),
-        )
+        st.button("Tile and embed", type="primary", on_click=start, args=(case.slide, model, encoder, mpp))
 
 
 def chances_table(source: SubtypeModel, chances: np.ndarray) -> None:
@@ -113,7 +107,7 @@ def maps(slide: Slide, view: View) -> None:
         tiles = "".join(
             f'<img alt="Top tile {rank}" src="{data_uri(tile, "jpeg")}">' for rank, tile in enumerate(view.top_tiles, 1)
         )
-        st.html(f'<h3 class="rb-heading">The most attended tiles</h3><div class="rb-tiles">{tiles}</div>')
+        st.html(f'<h2 class="rb-heading">The most attended tiles</h2><div class="rb-tiles">{tiles}</div>')
 
 
 left, right = st.columns((36, 64), gap="medium")
@@ -145,5 +139,5 @@ with right:
             ]
         )
     if not model.network:
-        how = "Embed your labelled slides with “riskboard slides embed”, run “riskboard train slides”, and adopt the result under Models."
+        how = "Embed labelled slides with “riskboard slides embed”, run “riskboard train slides”, and adopt it under Models."
         blocks.show([Text(f"Riskboard ships no model that reads the molecular class from a slide. {how}")])

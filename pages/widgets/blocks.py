@@ -11,7 +11,7 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from riskboard.figures.chart import Chart
-from riskboard.figures.interactive import plotly_spec
+from riskboard.figures.interactive import picture_spec, plotly_spec
 from riskboard.reports.blocks import Block, Section, Text
 from riskboard.reports.html import to_html
 
@@ -48,6 +48,12 @@ def show(blocks: Iterable[Block], key: str = "chart", *, downloads: bool = False
                             partial(_picture, chart, kind),
                             f"{key}-{place}-{number}.{kind}",
                         )
+
+
+def zoomable(source: str, width: int, height: int) -> None:
+    buttons = [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]]
+    config = {"scrollZoom": True, "showSendToCloud": False, "displaylogo": False, "modeBarButtons": buttons}
+    st.plotly_chart(Figure(picture_spec(source, width, height), _validate=False), theme=None, config=config)
 
 
 def _picture(chart: Chart, kind: Any) -> bytes:

@@ -54,4 +54,6 @@ def open_case(cancer: str, opened: Case) -> None:
 
 def new_patient() -> None:
     st.session_state["cases"] = {}
+    if job := st.session_state.get("jobs", {}).pop("slide", None):
+        job.cancel()
     redraw()

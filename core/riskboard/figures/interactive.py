@@ -86,3 +86,23 @@ def plotly_spec(chart: Chart) -> dict[str, Any]:
         "dragmode": False,
     }  # fmt: skip
     return {"data": list(map(_trace, chart.marks)), "layout": layout}
+
+
+def picture_spec(source: str, width: int, height: int) -> dict[str, Any]:
+    """A picture to zoom into. `source` is a data URI."""
+    image = {
+        "source": source,
+        "x": 0,
+        "y": 0,
+        "sizex": width,
+        "sizey": height,
+        "xref": "x",
+        "yref": "y",
+        "sizing": "stretch",
+    }
+    layout = {
+        "template": {}, "height": 460, "margin": dict.fromkeys("lrtb", 0), "images": [image], "plot_bgcolor": "white",
+        "xaxis": {"range": [0, width], "visible": False}, "yaxis": {"range": [height, 0], "visible": False, "scaleanchor": "x"},
+    }  # fmt: skip
+    corners = {"type": "scatter", "x": [0, width], "y": [0, height], "mode": "none", "hoverinfo": "skip"}
+    return {"data": [corners], "layout": layout}

@@ -84,7 +84,7 @@ class SubtypeModel(ModelFile):
         if not self.is_teaching and self.classes != MOLECULAR_CLASSES:
             raise ValueError("a model of anything but the four molecular classes is for teaching")
         parts = [*(self.network.members if self.network else ()), *filter(None, [self.clinical])]
-        return equally_long(self, self.classes, *(part.calibration.offsets for part in parts))  # type: ignore[attr-defined]
+        return equally_long(self, self.classes, *(part.calibration.offsets for part in parts))
 
     @property
     def method(self) -> str:

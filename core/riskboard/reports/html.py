@@ -20,9 +20,9 @@ def _cells(tag: str, cells: Sequence[str]) -> str:
     return "<tr>" + "".join(f"<{tag}>{lines(cell)}</{tag}>" for cell in cells) + "</tr>"
 
 
-def to_html(block: Block) -> str:
+def to_html(block: Block, level: int = 2) -> str:
     if isinstance(block, Heading):
-        return f'<h3 class="rb-heading">{escape(block.text)}</h3>'
+        return f'<h{level} class="rb-heading">{escape(block.text)}</h{level}>'
     if isinstance(block, Text):
         return f'<p class="rb-{block.style}">{escape(block.text)}</p>'
     if isinstance(block, Table):
@@ -35,7 +35,9 @@ def to_html(block: Block) -> str:
 
 
 def document(title: str, sections: Sequence[Section]) -> bytes:
-    body = "\n".join(f"<h2>{escape(name)}</h2>\n" + "\n".join(map(to_html, blocks)) for name, blocks in sections)
+    body = "\n".join(
+        f"<h2>{escape(name)}</h2>\n" + "\n".join(to_html(each, 3) for each in blocks) for name, blocks in sections
+    )
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">

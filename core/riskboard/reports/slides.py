@@ -41,7 +41,8 @@ def report(model: SubtypeModel) -> list[Section]:
     if evidence.nuclei:
         measured = [
             (
-                each.measure, *(f"{each.medians[name]:.3g}" if name in each.medians else "" for name in model.classes), p_value(each.p),
+                each.measure, *(f"{each.medians[name]:.3g}" if name in each.medians else "" for name in model.classes),
+                p_value(each.p),
                 "\n".join(f"{pair}: {p_value(p)}" for pair, p in each.pairs.items()),
             )
             for each in evidence.nuclei

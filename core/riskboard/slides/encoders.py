@@ -27,9 +27,9 @@ _COLOURS = {"h-optimus-0": ((0.707223, 0.578729, 0.703617), (0.211883, 0.230117,
 class ConvStem(nn.Module):
     """CTransPath's replacement for the Swin transformer's patch embedding."""
 
-    def __init__(self, img_size: int = 224, embed_dim: int = 96, norm_layer: Callable | None = None, **_: Any) -> None:
+    def __init__(self, embed_dim: int = 96, norm_layer: Callable | None = None, **_: Any) -> None:
         super().__init__()
-        self.grid_size = (img_size // 4, img_size // 4)
+        self.grid_size = (224 // 4, 224 // 4)
         halvings = [
             layer
             for before, after in ((3, embed_dim // 8), (embed_dim // 8, embed_dim // 4))

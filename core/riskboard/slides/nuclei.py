@@ -27,6 +27,8 @@ class Nucleus(NamedTuple):
 def segment(tile: np.ndarray, mpp: float) -> np.ndarray:
     """Each nucleus as its own number: haematoxylin above Otsu's threshold, split by a watershed of the distance."""
     stain = filters.gaussian(color.rgb2hed(tile)[..., 0], 0.4 / mpp)
+    # Cytoplasm takes some haematoxylin too. Taking off all of the background would hollow out clumps of nuclei.
+    stain -= ndimage.grey_opening(stain, round(16 / mpp)) / 2
     inside = ndimage.binary_opening(
         ndimage.binary_fill_holes(stain > filters.threshold_otsu(stain)), iterations=max(round(0.5 / mpp), 1)
     )

@@ -27,7 +27,8 @@ def ink_share(tile: np.ndarray) -> float:
     """Haematoxylin and eosin are both poorer in green than in blue. Marker pens are green, blue, black or orange-red."""
     red, green, blue = np.moveaxis(tile[::2, ::2].astype(np.int16), -1, 0)
     cool = (green > red + 15) | ((blue > red + 60) & (green > red))
-    warm = (red > green + 70) & (blue < green + 0.22 * (red - green))
+    # Blood and warmly lit eosin have the hue of a red pen, but are darker in red.
+    warm = (red > 210) & (red > green + 70) & (blue < green + 0.22 * (red - green))
     return float(np.mean(cool | warm | (np.maximum(red, blue) < 30)))
 
 

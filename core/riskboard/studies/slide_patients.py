@@ -72,7 +72,7 @@ def _rows_by_patient(cohort: Cohort) -> Iterator[list[int]]:
 
 def join(cohort: Cohort, slide_table: Cohort | None, check: Callable[[str], None] | None) -> Patients:
     """`check` raises InputError for a slide that cannot be used. With none, patients need no slide."""
-    listed = defaultdict(list)
+    listed = defaultdict[str, list[str]](list)
     for entry in slide_table.entries if slide_table else ():
         listed[entry.id.casefold()] += filter(None, [entry.roles.get("filename")])
     kept, names, slides, problems, excluded = [], [], [], [], Counter[str]()

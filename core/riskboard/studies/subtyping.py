@@ -43,14 +43,13 @@ if TYPE_CHECKING:
     from riskboard.studies.slide_bags import FeatureFolder, Pictures
 
 _FOLDS, _KEPT_TILES, _CONFIDENT_SLIDES, _TOP_TILES = 5, 1024, 10, 8
+Kind = Literal["clam", "transmil", "mean", "resnet18", "resnet50", "densenet", "efficientnet"]
 
 
 class SubtypeSettings(Common):
     recipe: Literal["full", "clinical"] = "full"
     """`clinical` fits only the regression on grade, type and age, and needs no slides."""
-    kinds: Annotated[tuple[Literal["clam", "transmil", "mean", "resnet18", "resnet50", "densenet", "efficientnet"], ...], Field(min_length=1)] = (
-        "clam", "transmil", "mean",
-    )  # fmt: skip
+    kinds: Annotated[tuple[Kind, ...], Field(min_length=1)] = ("clam", "transmil", "mean")
     epochs: Annotated[int, Field(ge=1, le=200)] = 32
     label: str | None = None
     encoder: str | None = None
@@ -220,14 +219,14 @@ def _slide_runs(
         raise InputError("The CNN baselines and the nuclei need the folder of the slides themselves.")
     jobs = [(kind, folder) for folder in folders for kind in [kind for kind in kinds if kind not in CNNS] or ["mean"]]
     jobs += [(kind, folders[0]) for kind in kinds if kind in CNNS]
-    runs = []
-    for place, (kind, folder) in enumerate(jobs):
+    runs: list[_Run] = []
+    for kind, folder in jobs:
         source = Pictures(folder, slides, study.settings.mpp) if kind in CNNS else folder
         runs.append(
             study.network_run(
-                kind, source, folder, lambda done, doing, place=place: progress(0.9 * (place + done) / len(jobs), doing)
+                kind, source, folder, lambda done, doing: progress(0.9 * (len(runs) + done) / len(jobs), doing)
             )
-        )  # type: ignore[misc]
+        )
     for place, run in enumerate(runs):
         run.name += f" ({place + 1})" * any(other.name == run.name for other in runs[:place])
     runs.sort(key=lambda run: (run.network is None, -macro_auc(study.labels, run.chances)))
@@ -256,9 +255,8 @@ def train(
     )
     classes, sizes = patients.classes, Counter(patients.names)
     if not 2 <= len(classes) <= 5 or min(sizes.values()) < _FOLDS:
-        raise InputError(
-            f"The study needs 2 to 5 classes, with {_FOLDS} patients in each. There are {listed(f'{n} {c[:20]}' for c, n in sizes.most_common(8))}."
-        )
+        found = listed(f"{size} {name[:20]}" for name, size in sizes.most_common(8))
+        raise InputError(f"The study needs 2 to 5 classes, with {_FOLDS} patients in each. There are {found}.")
     if others and (set(others.names) - set(classes) or set(sum(others.slides, [])) & set(sum(patients.slides, []))):  # noqa: RUF017
         raise InputError("The external patients must have the same labels as the others, and share no slide with them.")
     labels = np.array(list(map(classes.index, patients.names)))
@@ -277,7 +275,8 @@ def train(
     )
     method = [f"Patients were tested in {how}, with all of a patient's slides in one bag."]
     method += [
-        "In each fold, a fifth of the training patients chose the epoch and calibrated the probabilities. The stored model is the mean of the folds' networks."
+        "In each fold, a fifth of the training patients chose the epoch and calibrated the probabilities. "
+        "The stored model is the mean of the folds' networks."
     ] * bool(check)
     level, source = settings.provenance(cohort)
     model = SubtypeModel(
