@@ -36,23 +36,22 @@ def _named(label: str, stated: str) -> str:
     return text if len(text) <= 48 else text[:47] + "…"
 
 
-def waterfall_chart(waterfall: Waterfall, title: str, headline: str) -> Chart:
+def waterfall_chart(waterfall: Waterfall, title: str, headline: str, *, welcome: bool = False) -> Chart:
+    """For a `welcome` outcome, it is a fall that gets the colour of harm."""
     bars = [bar for bar in waterfall.bars if abs(bar.change) > 1e-9]
     if len(slight := [bar for bar in bars[_MOST_BARS:] if abs(bar.change) < 0.001]) > 1:
         bars = [*bars[: -len(slight)], Bar(f"{len(slight)} other findings", "", sum(bar.change for bar in slight))]
     ends = waterfall.average + np.cumsum([0, *(bar.change for bar in bars)])
     spans = [(ends[row], ends[row + 1], -1 - row) for row in range(len(bars))]
     last = -1 - len(bars)
+    rises = f"Raises the {title.lower()}", [span for span in spans if span[1] > span[0]]
+    falls = f"Lowers the {title.lower()}", [span for span in spans if span[1] < span[0]]
+    harms, helps = (falls, rises) if welcome else (rises, falls)
     marks: list[Mark] = [
         Line(*strokes([(end, -row), (end, -row - 1)] for row, end in enumerate(ends)), GREY, width=1),
         Area(*boxes([(0, ends[0], 0), (0, ends[-1], last)], 0.66), GREY),
-        Area(*boxes([span for span in spans if span[1] > span[0]], 0.66), RAISES, name="Raises the risk"),
-        Area(
-            *boxes([span for span in spans if span[1] < span[0]], 0.66),
-            _PALE_BLUE,
-            name="Lowers the risk",
-            outline=LOWERS,
-        ),
+        Area(*boxes(harms[1], 0.66), RAISES, name=harms[0]),
+        Area(*boxes(helps[1], 0.66), _PALE_BLUE, name=helps[0], outline=LOWERS),
     ]
     top = 1.14 * ends.max()
     right = np.array([ends[0], *(max(a, b) for a, b, _ in spans), ends[-1]]) + 0.008 * top

@@ -11,13 +11,12 @@ from riskboard.models.classifier import ClassModel
 from riskboard.reports import classes
 from riskboard.reports.blocks import Block, Heading, Section, Table, Text
 from riskboard.reports.evidence import shown
-from riskboard.wording import percent, percent_range
 
 
 def _counts(rows: dict[str, helsinki.Relapses]) -> Table:
     def cell(women: int, total: int) -> str:
         share = proportion(women, total)
-        return f"{women} of {total}\n{percent(share.value)} ({percent_range(share.low, share.high)})" if share else ""
+        return f"{women} of {total}\n{share.show('.0%')}" if share else ""
 
     cells = [(name, *(cell(women, sum(counts)) for women in counts)) for name, counts in rows.items()]
     return Table(("Women with", "Relapse within 6 months", "Later relapse", "No relapse"), cells)
@@ -44,7 +43,7 @@ def waterfalls(woman: Preoperative) -> list[Block]:
         return [Text(str(woman.obstacle))]
     totals, blocks = classes.whole_percentages(woman.chances[0].tolist()), list[Block]()
     for name, waterfall, total in zip(woman.model.classes, woman.waterfalls, totals, strict=True):
-        blocks += [Heading(name), waterfall_chart(waterfall, "Probability", total)]
+        blocks += [Heading(name), waterfall_chart(waterfall, "Probability", total, welcome=name == "No relapse")]
     return blocks
 
 
