@@ -47,7 +47,7 @@ def test_a_whole_consultation(server, visit):
 
 def test_a_deep_link_and_two_users_who_never_meet(server, visit):
     first = visit(f"{server}/kidney")
-    expect(first.get_by_role("link", name="Models")).to_be_visible()
+    expect(first.get_by_role("link", name="Meeting")).to_be_visible()
     press(first, "Example")
     second = visit(f"{server}/kidney")
     expect(second.get_by_text("Enter the findings")).to_be_visible()
