@@ -8,6 +8,14 @@ BENCHMARKS = {
     "commands": "survival:commands",
     "bootstrap": "survival:resampling",
     "search": "survival:search",
+    "meeting": "meeting:run",
+    "radscore": "ultrasound:one_scan",
+    "features": "ultrasound:cohort",
+    "lvsi": "ultrasound:training",
+    "relapse-search": "before_surgery:search",
+    "waterfall": "before_surgery:waterfall",
+    "slides": "slides:run",
+    "server": "server:run",
 }
 
 if __name__ == "__main__":

@@ -89,10 +89,8 @@ def baseline(name: str) -> tuple[float, float]:
 def consultation() -> tuple[float, float]:
     """The first result needs a patient, so its time includes a click on Example."""
     with launched(None, "kidney") as (page, start):
-        page.wait_for_function(
-            "() => [...document.querySelectorAll('button')].find(b => b.innerText === 'Example')?.click() !== null && document.querySelector('.rb-number')",
-            polling=100,
-        )
+        example = "[...document.querySelectorAll('button')].find(button => button.innerText === 'Example')"
+        page.wait_for_function(f"() => document.querySelector('.rb-number') ?? {example}?.click()", polling=100)
         first = time.perf_counter() - start
         time.sleep(3)
         return first, edit_seconds(page, "Age", [40, 80] * 5 + [40], ".rb-number")

@@ -9,6 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
+# A process inherits its parent's peak memory, so a small one stands between.
+_LAUNCHER = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print('', resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"
+)
 
 
 @dataclass(frozen=True)
@@ -34,14 +39,14 @@ def seconds(job: Callable[[], object], repeats: int = 1) -> float:
     return min(once() for _ in range(repeats))
 
 
-def command(job: str, *arguments: object, output: Path | None = None) -> Result:
-    """One `riskboard` command, with the peak memory of its largest process."""
+def peak(job: str, *arguments: object, output: Path | None = None) -> Result:
+    """Python with these arguments, and the peak memory of its largest process."""
     with (output or Path(os.devnull)).open("wb") as stream:
         start = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "riskboard", *map(str, arguments)], stdout=stream, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"riskboard {arguments[0]} failed")
-    return Result(job, time.perf_counter() - start, note=f"{usage.ru_maxrss / 1024:.0f} MB")
+        line = [sys.executable, "-Sc", _LAUNCHER, sys.executable, *map(str, arguments)]
+        done = subprocess.run(line, stdout=stream, stderr=subprocess.PIPE, check=True)
+    return Result(job, time.perf_counter() - start, note=f"{int(done.stderr.split()[-1]) / 1024:.0f} MB")
+
+
+def command(job: str, *arguments: object, output: Path | None = None) -> Result:
+    return peak(job, "-m", "riskboard", *arguments, output=output)

@@ -1,0 +1,79 @@
+"""A generated pyramid of real size to embeddings, beside a plain loop; and a very large bag."""
+
+import io
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import h5py
+import numpy as np
+import openslide
+import tifffile
+import torch
+from PIL import Image, ImageFilter
+
+from benchmarks.timing import Result, command, peak, seconds
+from riskboard.slides.encoders import Encoder, load_encoder, pooled
+from riskboard.slides.tiles import KEPT, verdict
+from riskboard.slides.view import example_slide
+
+MPP, TILE, BLOCK, BLOCKS = 0.25, 1024, 4096, 13
+_BAG = """
+import numpy as np
+from riskboard.slides import aggregators, learning
+bag = np.random.default_rng(0).random((50_000, 1536), np.float32).astype(np.float16)
+for aggregator in aggregators.AGGREGATORS.values():
+    learning.attend(aggregator(1536, 4), bag)
+"""
+
+
+def _jpeg(picture: Image.Image) -> bytes:
+    picture.save(data := io.BytesIO(), "JPEG", quality=90)
+    return data.getvalue()
+
+
+def write_pyramid(path: Path) -> None:
+    """53,248 pixels square, with a biopsy of 4 by 4 mm on bare glass."""
+    drawn = Image.open(io.BytesIO(example_slide())).crop((500, 700, 1524, 1724))
+    stained = drawn.resize((BLOCK, BLOCK)).filter(ImageFilter.GaussianBlur(2))
+    glass = _jpeg(Image.new("RGB", (256, 256), "#f4f4f4"))
+    with tifffile.TiffWriter(path, bigtiff=True) as file:
+        for step in (1, 4, 16):
+            level, across = stained.reduce(step), BLOCK // step // 256
+            parts = {
+                (y, x): _jpeg(level.crop((256 * x, 256 * y, 256 * x + 256, 256 * y + 256)))
+                for y, x in np.ndindex(across, across)
+            }
+            tiles = (
+                parts[y % across, x % across] if 4 <= y // across < 8 and 4 <= x // across < 8 else glass
+                for y, x in np.ndindex(BLOCKS * across, BLOCKS * across)
+            )
+            layout = {"shape": (BLOCKS * BLOCK // step,) * 2 + (3,), "dtype": "uint8", "tile": (256, 256)}
+            file.write(tiles, **layout, compression="jpeg", subfiletype=int(step > 1), metadata=None)
+
+
+def plain_loop(path: Path, encoder: Encoder) -> np.ndarray:
+    """Every tile read at full resolution, as STAMP does, through the same filters and a float32 network."""
+    with openslide.OpenSlide(path) as slide, torch.inference_mode():
+        corners = [(x * TILE, y * TILE) for y, x in np.ndindex(*[slide.dimensions[0] // TILE] * 2)]
+        tiles = (np.array(slide.read_region(at, 0, (TILE, TILE)).convert("RGB").resize((224, 224))) for at in corners)
+        kept = torch.from_numpy(np.stack([tile for tile in tiles if verdict(tile) == KEPT]))
+        return (
+            torch.cat([pooled(encoder.name, encoder.network(encoder.prepared(batch))) for batch in kept.split(16)])
+            .cpu()
+            .numpy()
+        )
+
+
+def run() -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_pyramid(slide := Path(folder, "pyramid.tiff"))
+        for name in ("resnet18", "vit-b-16"):
+            encoder, out, plain = load_encoder(name), Path(folder, name), []
+            ours = command("", "slides", "embed", slide, "--out", out, "--encoder", name, "--mpp", MPP)
+            theirs = seconds(lambda encoder=encoder, plain=plain: plain.append(plain_loop(slide, encoder)))
+            with h5py.File(out / "pyramid.h5") as file:
+                cosine = torch.cosine_similarity(torch.from_numpy(file["feats"][:]).float(), torch.from_numpy(plain[0]))
+            note = f"{len(cosine)} tiles, mean cosine {cosine.mean():.4f}, {ours.note}; only ours includes start-up"
+            yield Result(f"`slides embed`, 53,248 pixels square, {name}", ours.seconds, theirs, note)
+    yield peak("A bag of 50,000 tiles of 1,536 values, by all three aggregators", "-c", _BAG)
