@@ -13,6 +13,7 @@ import torch
 from PIL import Image, ImageFilter
 
 from benchmarks.timing import Result, command, peak, seconds
+from riskboard.slides.embedding import embed_file
 from riskboard.slides.encoders import Encoder, load_encoder, pooled
 from riskboard.slides.tiles import KEPT, verdict
 from riskboard.slides.view import example_slide
@@ -52,28 +53,32 @@ def write_pyramid(path: Path) -> None:
             file.write(tiles, **layout, compression="jpeg", subfiletype=int(step > 1), metadata=None)
 
 
-def plain_loop(path: Path, encoder: Encoder) -> np.ndarray:
-    """Every tile read at full resolution, as STAMP does, through the same filters and a float32 network."""
+def plain_loop(path: Path, encoder: Encoder, places: range) -> np.ndarray:
+    """These rows and columns of tiles, read at full resolution, through the same filters and a float32 network."""
     with openslide.OpenSlide(path) as slide, torch.inference_mode():
-        corners = [(x * TILE, y * TILE) for y, x in np.ndindex(*[slide.dimensions[0] // TILE] * 2)]
+        corners = [(x * TILE, y * TILE) for y in places for x in places]
         tiles = (np.array(slide.read_region(at, 0, (TILE, TILE)).convert("RGB").resize((224, 224))) for at in corners)
         kept = torch.from_numpy(np.stack([tile for tile in tiles if verdict(tile) == KEPT]))
-        return (
-            torch.cat([pooled(encoder.name, encoder.network(encoder.prepared(batch))) for batch in kept.split(16)])
-            .cpu()
-            .numpy()
-        )
+        batches = [pooled(encoder.name, encoder.network(encoder.prepared(batch))) for batch in kept.split(16)]
+        return torch.cat(batches).cpu().numpy()
+
+
+def _embedding(slide: Path, name: str) -> Iterator[Result]:
+    encoder, out, plain = load_encoder(name), slide.with_name(name), []
+    ours = command("", "slides", "embed", slide, "--out", out, "--encoder", name, "--mpp", MPP)
+    theirs = seconds(lambda: plain.append(plain_loop(slide, encoder, range(BLOCKS * BLOCK // TILE))))
+    with h5py.File(out / "pyramid.h5") as file:
+        cosine = torch.cosine_similarity(torch.from_numpy(file["feats"][:]).float(), torch.from_numpy(plain[0]))
+    note = f"{len(cosine)} tiles, lowest cosine {cosine.min():.4f}, {ours.note}; only ours includes start-up"
+    yield Result(f"`slides embed`, 53,248 pixels square, {name}", ours.seconds, theirs, note)
+    ours_loaded = seconds(lambda: embed_file(slide, out / "again.h5", name, MPP))
+    told = seconds(lambda: plain_loop(slide, encoder, range(4 * BLOCK // TILE, 8 * BLOCK // TILE)))
+    yield Result("The same with no start-up, against a loop that is told where the tissue is", ours_loaded, told)
 
 
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
         write_pyramid(slide := Path(folder, "pyramid.tiff"))
-        for name in ("resnet18", "vit-b-16"):
-            encoder, out, plain = load_encoder(name), Path(folder, name), []
-            ours = command("", "slides", "embed", slide, "--out", out, "--encoder", name, "--mpp", MPP)
-            theirs = seconds(lambda encoder=encoder, plain=plain: plain.append(plain_loop(slide, encoder)))
-            with h5py.File(out / "pyramid.h5") as file:
-                cosine = torch.cosine_similarity(torch.from_numpy(file["feats"][:]).float(), torch.from_numpy(plain[0]))
-            note = f"{len(cosine)} tiles, mean cosine {cosine.mean():.4f}, {ours.note}; only ours includes start-up"
-            yield Result(f"`slides embed`, 53,248 pixels square, {name}", ours.seconds, theirs, note)
+        for name in ("dinov2-small", "vit-b-16"):
+            yield from _embedding(slide, name)
     yield peak("A bag of 50,000 tiles of 1,536 values, by all three aggregators", "-c", _BAG)

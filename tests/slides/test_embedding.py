@@ -29,6 +29,20 @@ def test_only_sharp_uninked_tissue_is_written_in_stamps_format(patchwork, encode
     assert Image.open(tmp_path / "out" / "patchwork.tiles.jpg").size == (768, 512)
 
 
+@pytest.mark.parametrize(("mpp", "shade"), [(0.25, 0), (0.1, 255)])
+def test_a_tile_comes_from_a_level_twice_as_fine_as_it(tmp_path, mpp, shade):
+    """The coarser level has 1 µm or 0.4 µm a pixel, and the tile 256 / 224 = 1.14."""
+    import tifffile
+
+    from riskboard.slides.tiles import open_slide
+
+    with tifffile.TiffWriter(tmp_path / "levels.tiff") as file:
+        file.write(np.zeros((2560, 2560, 3), np.uint8), tile=(256, 256))
+        file.write(np.full((640, 640, 3), 255, np.uint8), tile=(256, 256), subfiletype=1)
+    with open_slide(tmp_path / "levels.tiff", mpp) as slide:
+        assert (slide.tile((0, 0), 224) == shade).all()
+
+
 def test_bad_slides_are_named_and_stop_nothing_and_a_run_resumes(patchwork, encoder, tmp_path, command):
     (tmp_path / "empty.svs").touch()
     (tmp_path / "cut.tiff").write_bytes(patchwork.read_bytes()[:300_000])

@@ -57,9 +57,11 @@ class Slide:
         columns, rows = (max(length // self.tile_pixels, 1) for length in self.source.dimensions)
         return columns, rows
 
-    def region(self, left: int, top: int, width: int, height: int, size: tuple[int, int]) -> Image.Image:
-        """From the coarsest level that is still fine enough. What was not scanned is white."""
-        level = self.source.get_best_level_for_downsample(max(width / size[0], 1))
+    def region(
+        self, left: int, top: int, width: int, height: int, size: tuple[int, int], finer: int = 1
+    ) -> Image.Image:
+        """From the coarsest level that is `finer` times as fine as the result. What was not scanned is white."""
+        level = self.source.get_best_level_for_downsample(max(width / size[0] / finer, 1))
         step = self.source.level_downsamples[level]
         try:
             read = self.source.read_region(
@@ -72,7 +74,8 @@ class Slide:
         return read.convert("RGB").resize(size, Image.Resampling.BICUBIC)
 
     def tile(self, corner: tuple[int, int], pixels: int) -> np.ndarray:
-        return np.asarray(self.region(*corner, self.tile_pixels, self.tile_pixels, (pixels, pixels)))
+        """A level that is only just fine enough carries its own JPEG artefacts into the embedding."""
+        return np.asarray(self.region(*corner, self.tile_pixels, self.tile_pixels, (pixels, pixels), finer=2))
 
     def judged(self, corner: tuple[int, int], pixels: int) -> tuple[np.ndarray, str]:
         """A tile, and the verdict on as much of it as lies on the slide."""
