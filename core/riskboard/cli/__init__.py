@@ -1,5 +1,6 @@
 """The commands. Results go to standard output and messages to standard error. Nothing scientific loads until needed."""
 
+import gc
 import sys
 
 from riskboard.cli import cohorts, dashboard, images, meeting, models, studies, training
@@ -10,6 +11,7 @@ __all__ = ["app", "cohorts", "dashboard", "images", "main", "meeting", "models",
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # By default, a quarter of a long job goes on searching its patients for garbage.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="riskboard")

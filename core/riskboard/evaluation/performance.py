@@ -1,6 +1,8 @@
 """Everything that is measured about a survival model on one set of patients."""
 
+import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -15,6 +17,8 @@ from riskboard.evaluation.discrimination import concordance, dynamic_auc, integr
 from riskboard.evaluation.groups import GroupCurve, Thresholds, group_curves, groups_of, log_rank_p
 from riskboard.record import Record
 from riskboard.survival.outcomes import FIVE_YEARS, Outcomes
+
+_MOST_THREADS = 4  # Each holds its own block of resamples.
 
 
 class AtTime(Record):
@@ -172,7 +176,17 @@ def measure(
         ranking = concordance(outcomes, risk, horizon, weights), dynamic_auc(outcomes, risk, times, weights)
         return np.vstack([*ranking, calibration.brier(outcomes, risks, times, weights)])
 
-    harrell, uno, *rest = map(percentile, bootstrap(statistics, len(outcomes), samples, seed))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        resampled = pool.submit(bootstrap, statistics, len(outcomes), samples, seed)
+        decision = pool.submit(decision_curve, outcomes, risk, horizon, samples, seed)
+        comparisons = pool.map(lambda score: compare(outcomes, risk, score, horizon, samples, seed), scores)
+        subgroups = [
+            pool.submit(_subgroup, factor, label, outcomes[members], risk[members], horizon, samples, seed)
+            for factor, levels in factors.items()
+            for label, members in levels.items()
+            if members.any()
+        ]
+    harrell, uno, *rest = map(percentile, resampled.result())
     (*aucs, auc), (*briers, brier) = rest[: len(times) + 1], rest[len(times) + 1 :]
     groups = groups_of(predictions.by(FIVE_YEARS), thresholds)
     return Performance(
@@ -192,14 +206,9 @@ def measure(
         observed_over_expected=calibration.observed_over_expected(outcomes, risk, horizon),
         slope=calibration.slope(outcomes, risk, horizon),
         calibration=calibration.by_risk(outcomes, risk, horizon),
-        decision=decision_curve(outcomes, risk, horizon, samples, seed),
+        decision=decision.result(),
         curves=group_curves(outcomes, groups, predictions.months[-1]),
         log_rank_p=log_rank_p(outcomes, groups),
-        subgroups=[
-            _subgroup(factor, label, outcomes[members], risk[members], horizon, samples, seed)
-            for factor, levels in factors.items()
-            for label, members in levels.items()
-            if members.any()
-        ],
-        comparisons=[compare(outcomes, risk, score, horizon, samples, seed) for score in scores],
+        subgroups=[subgroup.result() for subgroup in subgroups],
+        comparisons=list(comparisons),
     )
