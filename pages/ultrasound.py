@@ -158,7 +158,7 @@ def exports(result: RadScore) -> None:
         )
 
 
-left, right = st.columns((45, 55), gap="medium")
+left, right = st.container(key="scan-columns").columns((45, 55), gap="medium")
 with left:
     case_bar(
         "Ultrasound",

@@ -58,7 +58,7 @@ def waterfall_chart(waterfall: Waterfall, title: str, headline: str, *, welcome:
     changes = [f"{100 * bar.change:+.1f}".replace("-", "−") for bar in bars]
     marks.append(Labels(right.tolist(), range(0, last - 1, -1), [percent(ends[0]), *changes, headline], align="left"))
     labels = ["The cohort's average", *(_named(bar.label, bar.stated) for bar in bars), "This patient"]
-    x_axis = Axis(min(0, ends.min()), top, f"{title}, and each finding's part in percentage points", percent=True)
+    x_axis = Axis(min(0, ends.min()), top, f"{title} (steps in % points)", percent=True)
     return Chart(f"How each finding moves the {title.lower()}", x_axis, rows(labels), marks, 90 + 24 * len(labels))
 
 
@@ -74,8 +74,9 @@ def _ruler(
     taken: dict[int, list[tuple[float, float]]] = {1: [], -1: []}
     ordered = sorted(ticks)
     for at, text in (*ordered[:1], *ordered[1:][-1:], *ordered[1:-1]):
-        half = (_POINTS_A_DIGIT if text[0].isdigit() else _POINTS_A_LETTER) * (len(text) + 1) / 2
-        sides = (1,) if text.replace(".", "").isdigit() and len(labels) > 1 else (1, -1)
+        digits = text.lstrip("-").replace(".", "")
+        half = (_POINTS_A_DIGIT if digits[:1].isdigit() else _POINTS_A_LETTER) * (len(text) + 1) / 2
+        sides = (1,) if digits.isdigit() and len(labels) > 1 else (1, -1)
         centre = min(max(at, half - 6), 106 - half)
         for side in sides:
             if all(centre + half <= left or centre - half >= right for left, right in taken[side]):
