@@ -142,6 +142,12 @@ def test_a_typed_mapping_opens_as_windows_saves_it(encoding):
     assert Mapping.from_json(typed.encode(encoding)) == clean
 
 
+def test_a_centre_is_one_however_it_is_typed():
+    centres = ["North\u00a0Clinic", "NORTH CLINIC", "north-clinic", "South Clinic", ""]
+    found = read("centre,age,months,outcome\n" + "".join(f"{centre},60,12,none\n" for centre in centres))
+    assert [entry.centre for entry in found.entries] == [*["North Clinic"] * 3, "South Clinic", None]
+
+
 def test_a_newer_mapping_is_called_newer():
     with pytest.raises(InputError, match="newer Riskboard"):
         Mapping.from_json(b'{"format": "riskboard-mapping", "format_version": 2, "rules": []}')

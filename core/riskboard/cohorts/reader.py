@@ -17,7 +17,7 @@ from riskboard.cohorts.roles import FOLLOW_UP, IDENTITY, Date, Target, Text
 from riskboard.cohorts.table import Table, read_table
 from riskboard.errors import InputError
 from riskboard.findings import Finding, Number
-from riskboard.findings.spelling import is_unknown, quote, squeeze
+from riskboard.findings.spelling import is_unknown, quote, squeeze, words
 from riskboard.wording import count, in_sentence, listed
 
 SIMULATED_ID, SIMULATED_SOURCE = "SIM-", "simulated for teaching"
@@ -167,6 +167,8 @@ def _parse(
         parse: Callable[[str], Any]
         if isinstance(target, Date):
             parse = lambda cell: None if is_unknown(cell) else parse_date(cell, order)  # noqa: E731
+        elif name == "centre":  # One hospital under two spellings would be on both sides of a split.
+            parse = partial(_first_spelling, {})
         elif isinstance(target, Text):
             parse = lambda cell: cell or None  # noqa: E731
         elif isinstance(target, Number):
@@ -181,6 +183,10 @@ def _parse(
             elif value is not None:
                 row[name] = value
     return parsed
+
+
+def _first_spelling(seen: dict[tuple[str, ...], str], cell: str) -> str | None:
+    return seen.setdefault(tuple(words(cell)), " ".join(cell.split())) if cell else None
 
 
 def _read(source: _Source, parse: Callable[[str], Any], cell: str) -> Any:
