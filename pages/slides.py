@@ -107,7 +107,8 @@ def maps(slide: Slide, view: View) -> None:
         tiles = "".join(
             f'<img alt="Top tile {rank}" src="{data_uri(tile, "jpeg")}">' for rank, tile in enumerate(view.top_tiles, 1)
         )
-        st.html(f'<h2 class="rb-heading">The most attended tiles</h2><div class="rb-tiles">{tiles}</div>')
+        blocks.show([Heading("The most attended tiles")])
+        st.html(f'<div class="rb-tiles">{tiles}</div>')
 
 
 left, right = st.columns((36, 64), gap="medium")

@@ -5,10 +5,15 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from pages.widgets import state
+from pages.widgets import jobs, state
 from pages.widgets.shell import ASSETS
 
 EXAMPLES = json.loads((ASSETS / "examples.json").read_text())
+
+
+def _new_patient() -> None:
+    jobs.forget("slide")
+    state.clear_cases()
 
 
 def case_bar(title: str, cancer: str, example: str, also: Callable[[state.Case], None] = lambda case: None) -> None:
@@ -22,4 +27,4 @@ def case_bar(title: str, cancer: str, example: str, also: Callable[[state.Case],
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<h1 class="rb-page">{title}</h1>')
         st.button("Example", on_click=load)
-        st.button("New patient", on_click=state.new_patient)
+        st.button("New patient", on_click=_new_patient)

@@ -52,8 +52,6 @@ def open_case(cancer: str, opened: Case) -> None:
     redraw()
 
 
-def new_patient() -> None:
+def clear_cases() -> None:
     st.session_state["cases"] = {}
-    if job := st.session_state.get("jobs", {}).pop("slide", None):
-        job.cancel()
     redraw()

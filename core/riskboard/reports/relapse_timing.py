@@ -7,7 +7,7 @@ from riskboard.evaluation.classes import proportion
 from riskboard.figures.classes import beeswarm, heatmap, stacked_importance
 from riskboard.figures.patient import waterfall_chart
 from riskboard.guidelines.endometrial import helsinki
-from riskboard.models.classifier import ClassModel
+from riskboard.models.classifier import RELAPSE_CLASSES, ClassModel
 from riskboard.reports import classes
 from riskboard.reports.blocks import Block, Heading, Section, Table, Text
 from riskboard.reports.evidence import shown
@@ -43,7 +43,7 @@ def waterfalls(woman: Preoperative) -> list[Block]:
         return [Text(str(woman.obstacle))]
     totals, blocks = classes.whole_percentages(woman.chances[0].tolist()), list[Block]()
     for name, waterfall, total in zip(woman.model.classes, woman.waterfalls, totals, strict=True):
-        blocks += [Heading(name), waterfall_chart(waterfall, "Probability", total, welcome=name == "No relapse")]
+        blocks += [Heading(name), waterfall_chart(waterfall, "Probability", total, welcome=name == RELAPSE_CLASSES[-1])]
     return blocks
 
 
