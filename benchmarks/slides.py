@@ -16,7 +16,7 @@ from benchmarks.timing import Result, command, peak, seconds
 from riskboard.slides.embedding import embed_file
 from riskboard.slides.encoders import Encoder, load_encoder, pooled
 from riskboard.slides.tiles import KEPT, verdict
-from riskboard.slides.view import example_slide
+from riskboard.slides.view import example_slide, jpeg
 
 MPP, TILE, BLOCK, BLOCKS = 0.25, 1024, 4096, 13
 _BAG = """
@@ -28,21 +28,16 @@ for aggregator in aggregators.AGGREGATORS.values():
 """
 
 
-def _jpeg(picture: Image.Image) -> bytes:
-    picture.save(data := io.BytesIO(), "JPEG", quality=90)
-    return data.getvalue()
-
-
 def write_pyramid(path: Path) -> None:
     """53,248 pixels square, with a biopsy of 4 by 4 mm on bare glass."""
     drawn = Image.open(io.BytesIO(example_slide())).crop((500, 700, 1524, 1724))
     stained = drawn.resize((BLOCK, BLOCK)).filter(ImageFilter.GaussianBlur(2))
-    glass = _jpeg(Image.new("RGB", (256, 256), "#f4f4f4"))
+    glass = jpeg(Image.new("RGB", (256, 256), "#f4f4f4"), quality=90)
     with tifffile.TiffWriter(path, bigtiff=True) as file:
         for step in (1, 4, 16):
             level, across = stained.reduce(step), BLOCK // step // 256
             parts = {
-                (y, x): _jpeg(level.crop((256 * x, 256 * y, 256 * x + 256, 256 * y + 256)))
+                (y, x): jpeg(level.crop((256 * x, 256 * y, 256 * x + 256, 256 * y + 256)), quality=90)
                 for y, x in np.ndindex(across, across)
             }
             tiles = (

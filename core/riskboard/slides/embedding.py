@@ -1,6 +1,5 @@
 """Slides to feature files. Tiles are read ahead while the encoder works, and written as they come."""
 
-import io
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +16,7 @@ from riskboard.files import write_bytes
 from riskboard.slides import features
 from riskboard.slides.encoders import DEVICE, Encoder, load_encoder
 from riskboard.slides.tiles import BLURRED, INKED, KEPT, TILE_UM, Slide, open_slide
+from riskboard.slides.view import jpeg
 
 _BATCH = 64 if DEVICE.type == "cuda" else 8
 _SHADES = {KEPT: (0, 0, 0, 0), BLURRED: (23, 105, 170, 150), INKED: (230, 159, 0, 170)}
@@ -55,11 +55,6 @@ def kept_picture(slide: Slide, verdicts: Verdicts) -> Image.Image:
     return slide.painted(
         corners, np.array([_SHADES.get(verdicts.get((x, y), ""), _FADED) for x, y in corners.tolist()])
     )
-
-
-def jpeg(picture: Image.Image) -> bytes:
-    picture.save(data := io.BytesIO(), "JPEG", quality=85)
-    return data.getvalue()
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,11 @@ class View:
     top_tiles: list[bytes]
 
 
+def jpeg(picture: Image.Image, quality: int = 85) -> bytes:
+    picture.save(data := io.BytesIO(), "JPEG", quality=quality)
+    return data.getvalue()
+
+
 def example_slide(side: int = 2560) -> bytes:
     """A drawing in the colours of H&E: stroma, with a crowded region of glands. It shows no patient."""
     random, picture = np.random.default_rng(0), Image.new("RGB", (side, side), "#f4f4f4")
@@ -31,5 +36,4 @@ def example_slide(side: int = 2560) -> bytes:
         draw.ellipse((x, y, x + 8, y + 4), fill="#6b3a8c")
     for x, y in random.normal((0.36 * side, 0.48 * side), 0.075 * side, (side**2 // 12_000, 2)):
         draw.ellipse((x, y, x + 60, y + 45), fill="#f0dce8", outline="#57307d", width=11)
-    picture.save(data := io.BytesIO(), "JPEG", quality=90)
-    return data.getvalue()
+    return jpeg(picture, quality=90)

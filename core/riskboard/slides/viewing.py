@@ -9,7 +9,7 @@ from PIL import Image
 
 from riskboard.models.subtype import FeatureKind, Network
 from riskboard.slides import require_extra
-from riskboard.slides.view import View
+from riskboard.slides.view import View, jpeg
 
 TOP_TILES = 8
 
@@ -53,7 +53,7 @@ def view(
             chances, attention = learning.predict(network, vectors)
             maps["Attention"] = slide.painted(corners, _by_attention(own := attention[chances.argmax()]))
             top = [
-                embedding.jpeg(Image.fromarray(slide.tile(tuple(corners[row].tolist()), 384)))
+                jpeg(Image.fromarray(slide.tile(tuple(corners[row].tolist()), 384)))
                 for row in np.argsort(-own)[:TOP_TILES]
             ]
         maps |= {
@@ -61,5 +61,5 @@ def view(
             "Tiles kept": embedding.kept_picture(slide, verdicts),
             "Slide": slide.overview,
         }
-        pictures = {name: embedding.jpeg(picture) for name, picture in maps.items()}
+        pictures = {name: jpeg(picture) for name, picture in maps.items()}
         return View(pictures, slide.overview.size, dict(Counter(verdicts.values())), encoder.name, chances, top)
