@@ -16,7 +16,7 @@ def _kidney(dice: Dice) -> tuple[Columns, np.ndarray]:
     extent = dice.pick(("", "T3a", "T3b", "T4"), (0.75, 0.2, 0.04, 0.01), 0.7)
     confined = np.array(["T1a", "T1b", "T2a", "T2b"])[np.searchsorted((4, 7, 10), size)]
     c = {
-        "age": dice.normal(61, 12, 0.1).clip(20, 90).round(),
+        "age": dice.normal(61, 12, 0.1).clip(20, 90).round(),  # Within the ages that the shipped model accepts.
         "sex": dice.pick(("female", "male"), (0.31, 0.69)),
         "ecog": dice.pick("012", (0.75, 0.19, 0.06), 0.25),
         "symptoms": dice.yes(0.33, 0.45),
@@ -64,7 +64,7 @@ def _endometrial(dice: Dice) -> tuple[Columns, np.ndarray]:
     spread = dice.pick(("", "II", "IIIA", "IIIC1", "IVB"), (0.76, 0.07, 0.05, 0.09, 0.03), 0.7)
     classes = ("POLEmut", "NSMP", "MMRd", "p53abn")
     c = {
-        "age": dice.normal(67, 10.5, 0.15).clip(31, 90).round(),
+        "age": dice.normal(67, 10.5, 0.15).clip(31, 90).round(),  # Within the ages that the shipped model accepts.
         "bmi": dice.skewed(28, 0.21).clip(15, 65).round(1),
         "asa": dice.pick("1234", (0.05, 0.4, 0.47, 0.08), 0.1),
         "diabetes": dice.yes(0.19),
