@@ -28,7 +28,10 @@ class Record(BaseModel):
 
 def json_text(data: bytes) -> str:
     """Windows' editors and shells save JSON with a byte-order mark, or as UTF-16."""
-    return data.decode(json.detect_encoding(data), "replace")
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise InputError("This JSON file is damaged, or is not saved as UTF-8.") from None
 
 
 def check_format(data: bytes, kind: str, newest: int, megabytes: int, *, typed: bool = False) -> dict[str, Any]:

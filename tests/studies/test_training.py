@@ -13,6 +13,7 @@ from riskboard.reports.study import training_report, validation_report
 from riskboard.studies.imputation import impute
 from riskboard.studies.job import Job
 from riskboard.studies.learners import learn
+from riskboard.studies.settings import recorded_settings
 from riskboard.studies.variables import choose_variables
 from tests.conftest import SMALL, absent, as_hospital
 
@@ -75,6 +76,13 @@ def test_held_out_patients_teach_nothing(hospital, trained):
     after = riskboard.train("kidney", changed, kinds=["lasso"], **SMALL).model
     assert after.version == before.version
     assert after.evidence.performance.auc != before.evidence.performance.auc
+
+
+def test_a_name_in_a_settings_file_is_kept_or_refused_but_never_garbled():
+    typed = '{"name": "Müller"}'
+    assert recorded_settings(typed.encode("utf-16")) == {"name": "Müller"}
+    with pytest.raises(InputError, match="UTF-8"):
+        recorded_settings(typed.encode("cp1252"))
 
 
 def test_a_study_repeats_from_its_recorded_settings(hospital, trained):
