@@ -73,12 +73,17 @@ def department(tmp_path_factory):
                 answer = http.get(form.url, params={"email": email}, verify=certificate)
                 return answer, {"Cookie": f"_oauth2_proxy={http.cookies.get('_oauth2_proxy')}"}
 
+        # websockets' threaded client reads in one thread while it writes in another, which OpenSSL does not support.
+        # TLS 1.3 sends a session ticket just as the client writes its request, and that now and then breaks the connection.
+        tls = ssl.create_default_context(cafile=certificate)
+        tls.maximum_version = ssl.TLSVersion.TLSv1_2
+
         yield SimpleNamespace(
             public=public,
             direct=direct,
             provider=provider,
             folder=folder,
             certificate=certificate,
-            tls=ssl.create_default_context(cafile=certificate),
+            tls=tls,
             sign_in=sign_in,
         )
