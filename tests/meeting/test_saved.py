@@ -96,3 +96,8 @@ def test_a_damaged_file_is_refused_or_can_be_used_throughout():
             assert printouts.workbook(reviews)
             assert len(read(to_save(reviews))[0]) == len(reviews)
     assert 30 < opened < 270
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_meeting_opens_as_windows_saves_it(encoding):
+    assert read(STORED.decode().encode(encoding)) == (Meeting.from_json(STORED).cases, [])

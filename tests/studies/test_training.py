@@ -7,6 +7,7 @@ import riskboard
 from riskboard import InputError, api
 from riskboard.cancers import KIDNEY
 from riskboard.cohorts.reader import Reader
+from riskboard.models import store
 from riskboard.models.variable import encode
 from riskboard.reports import html
 from riskboard.reports.study import training_report, validation_report
@@ -83,6 +84,19 @@ def test_a_name_in_a_settings_file_is_kept_or_refused_but_never_garbled():
     assert recorded_settings(typed.encode("utf-16")) == {"name": "Müller"}
     with pytest.raises(InputError, match="UTF-8"):
         recorded_settings(typed.encode("cp1252"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_model_gives_its_settings_as_windows_saves_it(encoding):
+    model = store.shipped("kidney")
+    assert recorded_settings(model.to_json().decode().encode(encoding)) == model.evidence.settings
+
+
+@pytest.mark.parametrize("key", ["study", "sheet", "cluster"])
+def test_a_settings_file_that_holds_an_argument_is_refused_by_name(key, command, tmp_path):
+    (settings := tmp_path / "settings.json").write_text(f'{{"{key}": "kidney"}}')
+    arguments = tmp_path / "cohort.csv", "--settings", settings, "--out", tmp_path / "model.json"
+    assert f"cannot set {key}" in command("train", "kidney", *arguments, status=1).stderr
 
 
 def test_a_study_repeats_from_its_recorded_settings(hospital, trained):

@@ -1,6 +1,7 @@
 """A meeting, or one case, as it is kept and saved; and the week's spreadsheet as cases."""
 
 import datetime
+import json
 import re
 from typing import Annotated, Literal
 
@@ -87,7 +88,7 @@ def read_cases(
 
     A column “cancer” lets one sheet hold both. A row that it leaves blank is of `cancer`, unless it also names the other.
     """
-    if data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
+    if data.decode(json.detect_encoding(data), "replace").lstrip(" \r\n").startswith("{"):
         return Meeting.from_json(data).cases, []
     readers = {name: Reader(each, roles=_ROLES, extras=extras[name]) for name, each in CANCERS.items()}
     first = readers[cancer or "endometrial"]

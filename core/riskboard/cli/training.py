@@ -1,6 +1,7 @@
 """`riskboard train`, for every study."""
 
 from contextlib import ExitStack
+from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,6 +21,7 @@ from riskboard.cli.app import (
     tell,
 )
 from riskboard.cli.studies import headline_figures, tell_problems
+from riskboard.errors import InputError
 
 Words = list[str] | None
 
@@ -140,6 +142,8 @@ def train(
         "slide_folder": slide_folder, "cells": cells, "label": label, "encoder": encoder, "tile_um": tile_um, "mpp": mpp,
     }  # fmt: skip
     choices = recorded_settings(read_bytes(settings, MAX_MEGABYTES)) if settings else {}
+    if arguments := [key for key in choices if key in signature(api.train).parameters]:
+        raise InputError(f"A settings file cannot set {arguments[0]}.")
     choices |= {key: value for key, value in given.items() if value is not None}
     reading: dict[str, Any] = {"mapping": mapping, "sheet": sheet, "date_order": date_order, "extra": extra or ()}
     with ExitStack() as stack:

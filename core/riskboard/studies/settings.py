@@ -95,9 +95,10 @@ class Settings(Common):
 
 def recorded_settings(data: bytes) -> dict[str, Any]:
     """From a settings file, or from a model file."""
-    if b'"riskboard-model"' in data[:200]:
+    text = json_text(data)
+    if '"riskboard-model"' in text[:200]:
         return model_from_json(data).evidence.settings
     try:
-        return TypeAdapter(dict[str, JsonValue]).validate_json(json_text(data))
+        return TypeAdapter(dict[str, JsonValue]).validate_json(text)
     except ValidationError as error:
         raise InputError(f"The settings file cannot be used ({first_fault(error)}).") from None
